@@ -17,7 +17,7 @@ from mrteach import Job, datasets
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "views"))
 from real_jupyterlab import jupyterlab, launch_chromium
-from views_support import furnish, word_count
+from views_support import word_count, write_files
 
 # From the event on a control to the first frame that shows the new run, in milliseconds.
 CHANGE = """async ([selector, value]) => {
@@ -103,7 +103,7 @@ def main() -> None:
     print(machine())
     with tempfile.TemporaryDirectory() as name:
         folder, before = Path(name), Path.cwd()
-        furnish(folder)
+        write_files(folder)
         os.chdir(folder)
         large = bible_times(12, folder)
         inputs = [("toy", "words.txt", 7), ("4 MB", datasets.bible(), 3), ("50 MB", large, 1)]

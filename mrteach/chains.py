@@ -9,18 +9,15 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from mrteach.engines.output import new_folder, replacing
+from mrteach.engines.output import new_folder, refuse_to_replace_input, replacing
 from mrteach.errors import MrteachError
-from mrteach.launch import Input, Launch, Output, R, Runnable, paths, refuse_own_input
+from mrteach.launch import Input, Launch, OutputFolder, R, Runnable, paths
 from mrteach.progress import Watch
 from mrteach.result import Result, counted
-from mrteach.stages.inputs import RECURSIVE
-from mrteach.stages.settings import Settings
-
-if TYPE_CHECKING:
-    import pandas as pd
+from mrteach.streaming.inputs import RECURSIVE
+from mrteach.streaming.spec import Spec
 
 MOST_ROUNDS = 100  # Unless the user says otherwise.
 
@@ -37,20 +34,14 @@ class ChainResult(Result):
         last["hints"] = list(dict.fromkeys(hint for step in steps for hint in step.hints))
         return ChainResult(**last, steps=steps)
 
-    def pairs(self) -> Iterator[tuple[Any, Any]]:
-        return self.steps[-1].pairs()
-
-    def to_frame(self) -> pd.DataFrame:
-        return self.steps[-1].to_frame()
-
     def summary(self) -> str:
         return f"{counted(len(self.steps), 'job')}, the last: {super().summary()}"
 
 
-class Step(Runnable[R]):
+class Chainable(Runnable[R]):
     """What jobs, chains and loops can all do."""
 
-    def then(self, *others: Step[Result]) -> Chain:
+    def then(self, *others: Chainable[Result]) -> Chain:
         """A chain, in which this one's output is the input of the next."""
         return Chain(self, *others)
 
@@ -62,11 +53,11 @@ class Step(Runnable[R]):
         return Loop(self, times, until)
 
 
-class Chain(Step[ChainResult]):
-    def __init__(self, *jobs: Step[Result]) -> None:
-        if not jobs or not all(isinstance(job, Step) for job in jobs):
+class Chain(Chainable[ChainResult]):
+    def __init__(self, *jobs: Chainable[Result]) -> None:
+        if not jobs or not all(isinstance(job, Chainable) for job in jobs):
             raise MrteachError("A chain is made of jobs: Chain(Job(...), Job(...)).")
-        self.jobs: list[Step[Result]] = [
+        self.jobs: list[Chainable[Result]] = [
             part for job in jobs for part in (job.jobs if isinstance(job, Chain) else [job])
         ]
 
@@ -85,8 +76,8 @@ class Chain(Step[ChainResult]):
 
 
 @dataclass(frozen=True, repr=False)
-class Loop(Step[ChainResult]):
-    job: Step[Result]
+class Loop(Chainable[ChainResult]):
+    job: Chainable[Result]
     times: int | None
     until: Callable[..., Any] | None
 
@@ -138,7 +129,7 @@ def _holds(until: Callable[..., Any], before: Input, latest: Result) -> bool:
 def _run(
     results: Callable[[Input, str, Watch], Iterator[Result]],
     input: Input,
-    output: Output,
+    output: OutputFolder,
     engine: str,
     watch: Watch,
 ) -> ChainResult:
@@ -147,7 +138,7 @@ def _run(
         raise MrteachError(f"The output of a chain is a local folder, not {output}.")
     kept = None if output is None else Path(output).resolve()
     if kept:
-        refuse_own_input(paths(input), kept, Settings({RECURSIVE: "true"}))
+        refuse_to_replace_input(Spec(tuple(paths(input))).having({RECURSIVE: True}), kept)
     claim = replacing if kept and kept.exists() else new_folder
     steps: list[Result] = []
     with claim(kept) if kept else nullcontext() as folder:
@@ -158,6 +149,19 @@ def _run(
             error.result = ChainResult.of(steps + (error.result.steps if error.result else []))
             raise
         if kept and folder:
-            shutil.copytree(steps[-1].output, folder, dirs_exist_ok=True)
-            steps[-1] = replace(steps[-1], output=kept)
+            for step in steps:  # Each may have side files of its own.
+                refuse_to_replace_input(step.spec, kept)
+            _copy(steps[-1].output, folder, kept)
+    if kept:
+        steps[-1] = replace(steps[-1], output=kept)
     return ChainResult.of(steps)
+
+
+def _copy(output: Path, folder: Path, name: Path) -> None:
+    try:
+        shutil.copytree(output, folder, dirs_exist_ok=True)
+    except OSError as error:
+        cause = error.args[0][0][2] if isinstance(error, shutil.Error) else error
+        raise MrteachError(
+            f"The jobs ran, but their output could not be written to {name}: {cause}"
+        ) from None

@@ -1,13 +1,8 @@
 """What goes wrong, said to the user rather than to the programmer."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from mrteach.stages.splits import Split
+from enum import Enum, auto
+from pathlib import Path
 
 CANNOT_LAUNCH = 5  # Hadoop's exit code for a missing input or an existing output.
 
@@ -35,28 +30,67 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence to add to a message, or nothing if no known word is close."""
     from difflib import get_close_matches
 
-    return "".join(f" Did you mean {it}?" for it in get_close_matches(word, list(known), 1))
+    by_lower_case = {name.lower(): name for name in known}
+    found = get_close_matches(word.lower(), by_lower_case, 1)
+    return "".join(f" Did you mean {by_lower_case[name]}?" for name in found)
 
 
-@dataclass(eq=False)
+class Failure(Enum):
+    """The ways in which a task can fail."""
+
+    EXIT_CODE = auto()  # Its script ended with a code other than 0.
+    NO_PROGRAM = auto()
+    CANNOT_START = auto()
+    UNREAD_INPUT = auto()
+    BAD_DATA = auto()  # Hadoop's own code could not use what it read, or what a script wrote.
+    SILENT = auto()
+    TOO_MUCH_OUTPUT = auto()
+    TOO_MUCH_MEMORY = auto()
+    KILLED = auto()  # On request, or with its worker.
+    OTHER = auto()
+
+
 class TaskFailed(MrteachError):
     """A task failed for the last time, and the job with it."""
 
-    reason: str  # Ends the sentence "The mapper `python3 m.py` ...".
-    script: str = "mapper"  # Or "combiner" or "reducer".
-    command: str = ""
-    stderr: str = ""
-    status: int | None = None  # The script's exit code, if it ended by itself.
-    task: str = ""  # "map 0", "reduce 3".
-    attempts: int = 1
-    split: Split | None = None  # What a map task was reading.
-    records: int | None = None  # How many records the script had been sent.
-    retry: bool = True  # False when another attempt is sure to end the same way.
-    explanation: str = ""
+    def __init__(self, reason: str, kind: Failure = Failure.OTHER, status: int | None = None):
+        super().__init__(reason)
+        self.reason = reason  # Ends the sentence "The mapper `python3 m.py` ...".
+        self.kind = kind
+        self.status = status  # The script's exit code, if it ended by itself.
+        self.program = ""  # The one that could not be found.
+        self.script = "mapper"  # Or "combiner", "reducer" or "partitioner".
+        self.command = ""
+        self.stderr = ""
+        self.task = ""  # "map 0", "reduce 3".
+        self.attempts = 1
+        self.split: tuple[Path, int, int] | None = None  # What a map task was reading.
+        self.records: int | None = None  # How many records the script had been sent.
+        self.explanation = ""
+
+    @staticmethod
+    def no_program(name: str) -> "TaskFailed":
+        reason = f"could not start: there is no program or interpreter called {name}"
+        failure = TaskFailed(reason, Failure.NO_PROGRAM)
+        failure.program = name
+        return failure
+
+    @staticmethod
+    def unread_input(status: int | None = None) -> "TaskFailed":
+        reason = "ended before it had read its input, which Hadoop reports as a broken pipe"
+        return TaskFailed(reason, Failure.UNREAD_INPUT, status)
+
+    @staticmethod
+    def silent(seconds: float) -> "TaskFailed":
+        reason = (
+            f"neither read nor wrote for {seconds:g} s, the limit set by mapreduce.task.timeout"
+        )
+        return TaskFailed(f"{reason}. Is a loop endless?", Failure.SILENT)
 
     def __str__(self) -> str:
         tries = f", after {self.attempts} attempts" if self.attempts > 1 else ""
         summary = (
-            f"Task {self.task} failed{tries}: the {self.script} `{self.command}` {self.reason}."
+            f"Task {self.task} failed{tries}: the {self.script} `{self.command}` {self.reason}"
         )
+        summary += "" if summary.endswith((".", "?")) else "."
         return "\n\n".join(filter(None, [self.stderr.strip("\r\n"), summary, self.explanation]))

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from mrteach.errors import MrteachError
-from mrteach.streaming.shipping import stage
+from mrteach.streaming.partitioner_script import for_bare_hadoop
+from mrteach.streaming.shipping import cannot_ship, stage
 from mrteach.streaming.spec import Spec
 
 HEADER = "#!/bin/sh\n# Written by mrteach. Run it where `mapred` works.\n"
@@ -24,20 +25,21 @@ class Shell(str):
 def command(spec: Spec) -> Shell:
     """A script that is in no file yet comes with the lines that write it."""
     with tempfile.TemporaryDirectory() as folder:
-        staged, _ = stage(spec, Path(folder))
+        staged = for_bare_hadoop(stage(spec, Path(folder))[0], Path(folder))
+    listed = {name: spec.files.get(name, b"") for name in staged.files}
     unsaved = {name: data for name, data in spec.files.items() if isinstance(data, bytes)}
-    if any(name.startswith("mrteach_") for name in unsaved):
+    if spec.functions or spec.mrjob_steps or spec.has_partitioner_script:
         before = ["# The job's files come from job.export(folder). Run this in that folder.\n"]
     else:
         before = [_saving(name, data.decode()) for name, data in unsaved.items()]
-    return Shell("".join(before) + _command_line(replace(staged, files=spec.files)))
+    return Shell("".join(before) + _command_line(replace(staged, files=listed)))
 
 
 def write(spec: Spec, folder: Path) -> Shell:
     with tempfile.TemporaryDirectory() as name:
         draft = Path(name, "job")
         draft.mkdir()
-        staged, _ = stage(spec, draft)
+        staged = for_bare_hadoop(stage(spec, draft)[0], draft)
         files = {name: it if "://" in str(it) else name for name, it in staged.files.items()}
         archives = {name: _copied(it, draft) for name, it in spec.archives.items()}
         libjars = tuple(_copied(it, draft) for it in spec.libjars)
@@ -66,7 +68,7 @@ def _copied(source: str, folder: Path) -> str:
     if "://" in source:
         return source
     if not Path(source).is_file():
-        raise MrteachError(f"The file {source} does not exist, so it cannot be shipped.")
+        raise cannot_ship(source)
     return Path(shutil.copy(source, folder)).name
 
 

@@ -17,12 +17,13 @@ from mrteach.engines.hadoop import java, tutorial
 from mrteach.engines.hadoop.blocks import HOME, Block, Blocks, blocks
 from mrteach.engines.hadoop.cluster import down, start_worker, stop_worker, up
 from mrteach.engines.hadoop.status import Status, require_ready, status
-from mrteach.engines.hadoop.transfer import block_options, is_remote
+from mrteach.engines.hadoop.transfer import block_options
 from mrteach.engines.output import temporary_output
 from mrteach.errors import MrteachError
 from mrteach.job import Job
 from mrteach.launch import Input
 from mrteach.result import Result
+from mrteach.streaming.inputs import is_remote
 
 __all__ = [
     "Block",

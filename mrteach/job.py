@@ -10,32 +10,31 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from mrteach import export, runner
-from mrteach.chains import Step
-from mrteach.engines.output import replacing, temporary_output
+from mrteach.chains import Chainable
+from mrteach.engines.output import refuse_to_replace_input, replacing, temporary_output
 from mrteach.errors import MrteachError, did_you_mean
 from mrteach.functions.inputs import with_inputs
-from mrteach.launch import Input, Launch, Output, paths, refuse_own_input, several
+from mrteach.launch import Input, Launch, OutputFolder, paths, several
 from mrteach.progress import Watch
 from mrteach.result import Result
 from mrteach.script import Script
-from mrteach.stages.settings import MAPS, REDUCERS
 from mrteach.streaming import commands
 from mrteach.streaming.arguments import named, read_conf
+from mrteach.streaming.settings import MAPS, REDUCERS
 from mrteach.streaming.shipping import with_scripts
-from mrteach.streaming.spec import ROLES, Spec
+from mrteach.streaming.spec import ROLES, Options, Spec
 
 if TYPE_CHECKING:
-    from mrteach.checking import Verdict
+    from mrteach.checking.verdict import Verdict
     from mrteach.views.explorer import Explorer
     from mrteach.views.walkthrough import Walkthrough
 
 Command = str | Path | Script
 Code = Any  # A function, a class, an object with the right methods, or a list of those.
-TEXT_OPTIONS = ("input_format", "input_reader", "output_format", "io", "map_debug", "reduce_debug")
 
 
 @dataclass(frozen=True, repr=False)
-class Job(Step[Result]):
+class Job(Options, Chainable[Result]):
     """A mapper, a reducer, and Hadoop Streaming's options under Python names."""
 
     mapper: Command | Code | None = None
@@ -45,22 +44,14 @@ class Job(Step[Result]):
     reducers: int | None = None
     maps: int | None = None
     split_size: int | None = None
-    partitioner: str | Callable[[Any, int], int] | None = None
+    partitioner: Command | Callable[[Any, int], int] | None = None
     sort_values: bool | Callable[[Any], Any] = False
-    files: Iterable[str | Path] = ()
+    files: Iterable[str | Path | Result] = ()
     archives: Iterable[str | Path] = ()
     libjars: Iterable[str] = ()
     properties: Mapping[str, object] = field(default_factory=dict)
     conf: str | Path | None = None
     env: Mapping[str, object] = field(default_factory=dict)
-    input_format: str | None = None
-    input_reader: str | None = None
-    output_format: str | None = None
-    io: str | None = None
-    map_debug: str | None = None
-    reduce_debug: str | None = None
-    lazy_output: bool = False
-    verbose: bool = False
 
     def __post_init__(self) -> None:
         for name in ("files", "archives", "libjars"):  # A glob's generator would last one run.
@@ -69,7 +60,7 @@ class Job(Step[Result]):
             given = getattr(self, name)
             if not isinstance(given, Mapping) or not all(isinstance(it, str) for it in given):
                 raise MrteachError(f'{name} is a dict such as {{"name": "value"}}, not {given!r}.')
-        for name in TEXT_OPTIONS:
+        for name in (option.name for option in fields(Options) if option.default is None):
             if not isinstance(getattr(self, name), str | None):
                 raise MrteachError(f"{name} is a string, not {getattr(self, name)!r}.")
 
@@ -83,10 +74,10 @@ class Job(Step[Result]):
     def spec(self, input: Input = ()) -> Spec:
         """This job as the Streaming job that the engines run."""
         spec = self._options()
-        for role in ROLES:
+        for role in (*ROLES, "partitioner"):
             spec = _with_command(spec, role, getattr(self, role))
         spec = with_scripts(spec)
-        partitioner = None if isinstance(self.partitioner, str) else self.partitioner
+        partitioner = None if isinstance(self.partitioner, Command) else self.partitioner
         if self._code() or partitioner or self.sort_values:
             from mrteach.functions.building import with_functions
 
@@ -94,12 +85,7 @@ class Job(Step[Result]):
         return _reading(spec, input)
 
     def prepare(self) -> Launch[Result]:
-        spec, hints = self.spec(), []
-        if self._code():
-            from mrteach.functions.rules import hints_for
-
-            hints = hints_for(spec, self._code())
-        return partial(_run, spec, hints)
+        return partial(_run, self.spec())
 
     def trace(self, input: Input) -> Walkthrough:
         """Run the job here, and get a figure and a table for each stage of that run."""
@@ -115,7 +101,7 @@ class Job(Step[Result]):
 
     def check(self, input: Input, seed: int = 0) -> Verdict:
         """Find out whether the answer holds however Hadoop chooses to run the job."""
-        from mrteach.checking import check
+        from mrteach.checking.search import check
 
         return check(self.spec(input), seed=seed)
 
@@ -132,7 +118,8 @@ class Job(Step[Result]):
     def __repr__(self) -> str:
         plain = Job()
         shown = [_short(self.mapper)] * (self.mapper is not None)
-        for option in (it.name for it in fields(Job)[1:]):
+        own = [option for option in fields(Job) if option not in fields(Options)]
+        for option in (option.name for option in [*own[1:], *fields(Options)]):
             if (value := getattr(self, option)) != getattr(plain, option):
                 is_second = option == "reducer" and shown
                 shown.append(_short(value) if is_second else f"{option}={_short(value)}")
@@ -152,15 +139,7 @@ class Job(Step[Result]):
             archives=named(self.archives),
             libjars=tuple(map(str, self.libjars)),
             env={name: str(value) for name, value in self.env.items()},
-            input_format=self.input_format,
-            input_reader=self.input_reader,
-            output_format=self.output_format,
-            partitioner=self.partitioner if isinstance(self.partitioner, str) else None,
-            io=self.io,
-            map_debug=self.map_debug,
-            reduce_debug=self.reduce_debug,
-            lazy_output=self.lazy_output,
-            verbose=self.verbose,
+            **{option.name: getattr(self, option.name) for option in fields(Options)},
         )
         spec = spec.having(read_conf(Path(self.conf)) if self.conf else {}).having(self.properties)
         counts = {MAPS: self.maps, REDUCERS: 0 if self.reducer == "NONE" else self.reducers}
@@ -175,19 +154,16 @@ class Job(Step[Result]):
         return replace(self.spec(), inputs=inputs, output=output)
 
 
-def _run(
-    spec: Spec, hints: list[str], input: Input, output: Output, engine: str, watch: Watch
-) -> Result:
+def _run(spec: Spec, input: Input, output: OutputFolder, engine: str, watch: Watch) -> Result:
     spec = _reading(spec, input)
     if output is not None and not os.path.exists(output):
-        result = runner.run(replace(spec, output=str(output)), engine, watch)
-        return replace(result, hints=result.hints + hints)
+        return runner.run(replace(spec, output=str(output)), engine, watch)
     kept = None if output is None else Path(output).resolve()
     if kept:
-        refuse_own_input(paths(input), kept, spec.settings)
+        refuse_to_replace_input(spec, kept)
     with replacing(kept) if kept else temporary_output() as fresh:
         result = runner.run(replace(spec, output=str(fresh)), engine, watch)
-    return replace(result, output=kept or result.output, hints=result.hints + hints)
+    return replace(result, output=kept or result.output)
 
 
 def _reading(spec: Spec, input: Input) -> Spec:

@@ -16,14 +16,12 @@ from typing import Any, Generic, TypeVar
 from mrteach.errors import MrteachError
 from mrteach.progress import Progress, Watch, progress_bar
 from mrteach.result import Result
-from mrteach.stages.inputs import local_files
-from mrteach.stages.settings import Settings
 
 Name = str | os.PathLike[str]
 Input = Name | Sequence[Name]
-Output = str | Path | None
+OutputFolder = str | Path | None
 R = TypeVar("R", bound=Result, covariant=True)
-Launch = Callable[[Input, Output, str, Watch], R]  # The str names the engine.
+Launch = Callable[[Input, OutputFolder, str, Watch], R]  # The str names the engine.
 
 
 class Runnable(ABC, Generic[R]):
@@ -32,7 +30,12 @@ class Runnable(ABC, Generic[R]):
         """Find mistakes, and note the values of the variables that the functions use, now."""
 
     def run(
-        self, input: Input, output: Output = None, *, engine: str = "local", trace: bool = False
+        self,
+        input: Input,
+        output: OutputFolder = None,
+        *,
+        engine: str = "local",
+        trace: bool = False,
     ) -> R:
         """Run on a file, a folder, a glob, an earlier Result, or a list of those.
 
@@ -43,7 +46,9 @@ class Runnable(ABC, Generic[R]):
         with progress_bar() as bar:
             return launch(input, output, engine, Watch(progress=bar, trace=trace))
 
-    def submit(self, input: Input, output: Output = None, *, engine: str = "local") -> Submitted[R]:
+    def submit(
+        self, input: Input, output: OutputFolder = None, *, engine: str = "local"
+    ) -> Submitted[R]:
         """Like `run`, but come back at once."""
         launch, input, output = self.prepare(), _input(input), _output(output)
         return Submitted(lambda watch: launch(input, output, engine, watch))
@@ -118,7 +123,7 @@ def _input(input: Input) -> Input:
     return input if isinstance(input, str | os.PathLike) else several(input)
 
 
-def _output(output: Output) -> Output:
+def _output(output: OutputFolder) -> OutputFolder:
     if not isinstance(output, str | os.PathLike | None):
         raise MrteachError(f"The output is the name of a folder, not {output!r:.80}.")
     return None if output is None else _at_home(output)
@@ -151,10 +156,3 @@ def paths(input: Input) -> list[str | Path]:
         item if isinstance(item, str) and not os.path.exists(item) else Path(item)
         for item in map(_at_home, several(input))
     ]
-
-
-def refuse_own_input(inputs: Iterable[str | Path], output: Path, settings: Settings) -> None:
-    if any(output in path.resolve().parents for path in local_files(inputs, settings)):
-        raise MrteachError(
-            f"The job reads {output}, so it cannot write there. Name another output."
-        )

@@ -3,28 +3,22 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mrteach.chains import Chain
 from mrteach.errors import MrteachError
-from mrteach.functions.reading import MRJOB_COMMAND
 from mrteach.job import Job
-from mrteach.launch import Input, Launch, Output, several
-from mrteach.progress import Watch
-from mrteach.result import Result
+from mrteach.launch import several
+from mrteach.reading import has_no_keys
 from mrteach.script import Script
-from mrteach.stages import compression
-from mrteach.stages.settings import PARTITION_OPTIONS
 from mrteach.streaming import commands
+from mrteach.streaming.settings import PARTITION_OPTIONS
 from mrteach.streaming.spec import ROLES, Spec
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-COMMAND = f"python3 -B {MRJOB_COMMAND}"
+COMMAND = "python3 -B mrteach_mrjob.py"
 SORT_VALUES = {"stream.num.map.output.key.fields": 2, PARTITION_OPTIONS: "-k1,1"}
 
 
@@ -42,48 +36,21 @@ def from_mrjob(job: type | str | Path | Script, args: Sequence[str] = (), **opti
     return Chain(*(_step(loaded, number, steps, options) for number in range(len(steps))))
 
 
-@dataclass(repr=False)
-class Decoded(Result):
-    """A result whose lines mean what one of mrjob's protocols says."""
-
-    protocol: Any = None
-
-    def pairs(self) -> Iterator[tuple[Any, Any]]:
-        for part in self.parts:
-            with compression.reader(part) as file:
-                for line in file:
-                    line = line.removesuffix(b"\n")
-                    if _has_no_keys(self.protocol) and line.find(b"\t") == len(line) - 1:
-                        line = line[:-1]  # The tab that Hadoop adds to a line that has none.
-                    yield self.protocol.read(line)
-
-    def to_frame(self) -> pd.DataFrame:
-        from mrteach.frame import of_pairs
-
-        return of_pairs(self.pairs())
-
-
 @dataclass(frozen=True, repr=False, kw_only=True)
 class MRJobStep(Job):
     title: str = ""
-    shipped: Mapping[str, bytes] = field(default_factory=dict)
+    pack: Callable[[], Mapping[str, bytes]] = dict
+    steps: frozenset[str] = frozenset()  # The roles in which mrjob does the work.
     protocol: Any = None  # Of its output, unless a command writes that.
-    hints: Sequence[str] = ()
+    hints: tuple[str, ...] = ()
 
     def _options(self) -> Spec:
+        """The class is packed now, with the values that its variables have when the job starts."""
         spec = super()._options()
-        return replace(spec, files={**self.shipped, **spec.files})
-
-    def prepare(self) -> Launch[Result]:
-        launch = super().prepare()
-
-        def decoding(input: Input, output: Output, engine: str, watch: Watch) -> Result:
-            result = launch(input, output, engine, watch)
-            result.hints += self.hints
-            found = {it.name: getattr(result, it.name) for it in fields(Result)}
-            return Decoded(**found, protocol=self.protocol) if self.protocol else result
-
-        return decoding
+        files = {**self.pack(), **spec.files}
+        return replace(
+            spec, files=files, mrjob_steps=self.steps, protocol=self.protocol, hints=self.hints
+        )
 
     def __repr__(self) -> str:
         return self.title
@@ -111,7 +78,7 @@ def _step(loaded: Any, number: int, steps: list[dict[str, Any]], options: dict[s
     protocol = None
     if step[last]["type"] == "script":
         protocol = job._pick_protocol_instances(number, last)[1]
-        if _has_no_keys(protocol) and "combiner" not in roles:  # So that lines gain no tab.
+        if has_no_keys(protocol) and "combiner" not in roles:  # So that lines gain no tab.
             properties[f"stream.{'reduce' if shuffles else 'map'}.output"] = "keyonlytext"
     properties |= settings["jobconf"] | step.get("jobconf", {}) | options.get("properties", {})
 
@@ -133,7 +100,10 @@ def _step(loaded: Any, number: int, steps: list[dict[str, Any]], options: dict[s
         **({} if shuffles else {"reducers": 0}),
     }
     title = f"{name} ({', '.join(roles)})"
-    bare = MRJobStep(title=title, shipped=loaded.shipped, protocol=protocol, hints=hints)
+    ours = frozenset(role for role in ROLES if str(chosen.get(role)).startswith(COMMAND))
+    bare = MRJobStep(
+        title=title, pack=loaded.pack, steps=ours, protocol=protocol, hints=tuple(hints)
+    )
     return bare.replace(**chosen)
 
 
@@ -145,7 +115,3 @@ def _command(description: dict[str, Any], number: int, role: str) -> str | Scrip
     if "pre_filter" in description:
         return Script(f"{description['pre_filter']} | {command}\n", f"filtered_{role}.sh")
     return command
-
-
-def _has_no_keys(protocol: Any) -> bool:
-    return "Value" in type(protocol).__name__

@@ -17,6 +17,7 @@ class Progress(NamedTuple):
     maps: float  # From 0 to 1.
     reduces: float
     status: str = ""  # A script's latest status line, or what the job is waiting for.
+    is_warning: bool = False  # Whether the status says that a task seems to be stuck.
 
 
 @dataclass(frozen=True)
@@ -33,16 +34,20 @@ def progress_bar() -> Iterator[Callable[[Progress], None]]:
     """A bar in a terminal or a notebook. Short jobs show none, and it leaves nothing behind."""
     began = monotonic()
     bar: Any = None
+    has_warned = False
 
     def show(progress: Progress) -> None:
-        nonlocal bar
+        nonlocal bar, has_warned
         if monotonic() - began < PATIENCE:
             return
         if bar is None:
             bar = stack.enter_context(_notebook_bar() if _in_notebook() else _text_bar())
+        if progress.is_warning and bar.disable and not has_warned:  # No terminal shows the bar.
+            has_warned = True
+            print(f"Task {progress.status}. Is a loop endless?", file=sys.stderr, flush=True)
         bar.n = progress.maps + progress.reduces
         bar.set_description_str(f"map {progress.maps:.0%} reduce {progress.reduces:.0%}", False)
-        bar.set_postfix_str(progress.status[:80])
+        bar.set_postfix_str(progress.status[:160])
 
     with ExitStack() as stack:
         yield show

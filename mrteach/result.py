@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from html import escape
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from mrteach import reading
 from mrteach.errors import MrteachError
-from mrteach.stages import compression
 from mrteach.streaming.spec import Spec
+from mrteach.values.fields import BARE, COUNTER_GROUP, NUMBERS, TEXT, TYPED, counter_name
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,6 +28,7 @@ REDUCE_COUNTERS = [
     "Reduce input records",
     "Reduce output records",
 ]
+KEYS_WITH_SEPARATOR = "keys that hold the separator"  # A counter of our own.
 LOG_END = 32 << 10  # Bytes kept of each end of a long log.
 SHOWN_LINES = 12
 SHOWN_PARTS = 6
@@ -48,6 +49,11 @@ class Attempt:
     status: str = ""  # The script's last status line, or why the attempt ended.
     log: str = ""  # What its scripts wrote to stderr; of a flood, the two ends.
     counters: dict[str, int] = field(default_factory=dict)
+    user_counters: dict[str, dict[str, int]] = field(default_factory=dict, repr=False)
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind} {self.task}"
 
 
 @dataclass(repr=False)
@@ -65,40 +71,96 @@ class Result:
     own_counters: dict[str, int] = field(default_factory=dict)  # From our code in the tasks.
 
     def __post_init__(self) -> None:
-        self.own_counters |= self.user_counters.pop("mrteach", {})
+        self.own_counters |= self.user_counters.pop(COUNTER_GROUP, {})
+        self._as_written = self._files()
 
     @property
     def parts(self) -> list[Path]:
-        if not self.output.is_dir():
-            raise MrteachError(f"The output folder {self.output} is gone. Run the job again.")
-        return sorted(self.output.glob("part-*"))
+        self._refuse_if_replaced()
+        return list(self._as_written)
 
     def lines(self) -> Iterator[str]:
         """The lines of all the part files, in order, without their line ends."""
-        for part in self.parts:
-            yield from _lines(part)
+        for part in self._one_by_one():
+            yield from reading.lines(part, self.spec)
 
     def pairs(self) -> Iterator[tuple[Any, Any]]:
         """Each key and value of the output, with the types that the job gave them."""
-        from mrteach.frame import pairs
-
-        return pairs(self)
+        return (pair for keys, values in self._columns() for pair in zip(keys, values, strict=True))
 
     def to_frame(self) -> pd.DataFrame:
         """The output as a table with the columns `key` and `value`."""
         from mrteach.frame import to_frame
 
-        return to_frame(self)
+        all_keys, all_values = [], []
+        for keys, values in self._columns():
+            all_keys += keys
+            all_values += values
+        return to_frame(all_keys, all_values)
+
+    @property
+    def has_types(self) -> bool:
+        """Whether Python wrote the output, and not a script."""
+        return self.spec.last_role in self.spec.functions or self.spec.protocol is not None
+
+    def forms(self, part: Path) -> reading.Forms:
+        """How that part file's keys and values are written. `values.fields` explains the forms."""
+        if not self.has_types:
+            return BARE, NUMBERS
+        return self._form("keys", part), self._form("values", part)
+
+    def _form(self, column: str, part: Path) -> str:
+        as_text, as_typed = counter_name(column, TEXT), counter_name(column, TYPED)
+        if not (as_text in self.own_counters and as_typed in self.own_counters):
+            return TEXT if as_text in self.own_counters else TYPED
+        # The tasks do not agree, so ask the one that wrote this part.
+        name = f"{'reduce' if self.spec.reducers else 'map'} {int(part.name.removeprefix('part-').partition('.')[0])}"
+        for attempt in self.attempts:
+            if (attempt.name, attempt.state) == (name, "succeeded"):
+                return TEXT if as_text in attempt.user_counters.get(COUNTER_GROUP, {}) else TYPED
+        raise MrteachError(
+            f"The {column} hold both numbers and strings that look like numbers. With no job "
+            "history server, there is no telling which is which. Yield one type, or use lines()."
+        )
+
+    def _columns(self) -> Iterator[reading.Columns]:
+        keys_are_whole = self.own_counters.get(KEYS_WITH_SEPARATOR) == 0
+        for part in self._one_by_one():
+            yield from reading.columns(part, self.spec, self.forms(part), keys_are_whole)
+
+    def _files(self) -> dict[Path, tuple[int, int, int]]:
+        files = sorted(self.output.iterdir()) if self.output.is_dir() else []
+        return {file: _stamp(file) for file in files if file.name.startswith("part-")}
+
+    def _one_by_one(self) -> Iterator[Path]:
+        """The parts. A loop over them may take long enough for another job to replace the rest."""
+        for part in self.parts:
+            if not part.exists() or _stamp(part) != self._as_written[part]:
+                self._refuse_if_replaced()
+            yield part
+
+    def _refuse_if_replaced(self) -> None:
+        if not self.output.is_dir():
+            raise MrteachError(f"The output folder {self.output} is gone. Run the job again.")
+        if self._files() != self._as_written:
+            raise MrteachError(
+                f"This result's part files in {self.output} were replaced, by a later job or by "
+                "hand. Run the job again. To keep two results, give each job its own output."
+            )
 
     def report(self) -> dict[str, object]:
         return {
             "counters": self.counters,
             "user_counters": self.user_counters,
             "hints": self.hints,
-            "attempts": [vars(attempt) for attempt in self.attempts],
+            "attempts": [
+                {name: value for name, value in vars(attempt).items() if name != "user_counters"}
+                for attempt in self.attempts
+            ],
         }
 
     def __fspath__(self) -> str:
+        self._refuse_if_replaced()
         return str(self.output)
 
     def summary(self) -> str:
@@ -116,7 +178,7 @@ class Result:
         most = max(4, SHOWN_LINES // max(1, len(parts)))
         previews = {}
         for part in parts:
-            lines = [_shortened(line) for line in islice(_lines(part), most + 1)]
+            lines = [_shortened(line) for line in islice(reading.lines(part, self.spec), most + 1)]
             previews[part.name] = [*lines[:most], "…"] if len(lines) > most else lines
         return previews
 
@@ -127,6 +189,8 @@ class Result:
         return "\n".join(text + [f"Hint: {hint}" for hint in self.hints])
 
     def _repr_html_(self) -> str:
+        from html import escape
+
         parts = "".join(
             '<div style="border-left:3px solid #8888;padding-left:.7em">'
             f"<b>{name}</b><pre>{escape(chr(10).join(lines)) if lines else '(empty)'}</pre></div>"
@@ -147,10 +211,9 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _lines(part: Path) -> Iterator[str]:
-    with compression.reader(part) as file:
-        for line in file:
-            yield line.removesuffix(b"\n").decode(errors="backslashreplace")
+def _stamp(file: Path) -> tuple[int, int, int]:
+    found = file.stat()
+    return found.st_ino, found.st_size, found.st_mtime_ns
 
 
 def _shortened(line: str) -> str:

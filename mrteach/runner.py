@@ -1,16 +1,45 @@
-"""Run a job for a person: with progress while it runs, and with help when it goes wrong."""
+"""Run a job for a person: with a look at it first, and with help when it goes wrong."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
+from typing import NamedTuple
 
-from mrteach import diagnosis, engines
-from mrteach.progress import Watch, progress_bar
+from mrteach import engines
+from mrteach.checking.before_start import before_start
+from mrteach.checking.failures import explaining
+from mrteach.checking.hints import hints
+from mrteach.progress import Watch
 from mrteach.result import Result
 from mrteach.streaming.spec import Spec
 
 
-def run(spec: Spec, engine: str = "local", watch: Watch | None = None) -> Result:
-    """A caller that brings a `watch` follows the progress itself, and gets no bar."""
-    diagnosis.before_start(spec)
-    with diagnosis.explaining(spec), progress_bar() as bar:
-        result = engines.run(spec, engine, watch or Watch(progress=bar))
-    return replace(result, hints=diagnosis.hints(result))
+class Trial(NamedTuple):
+    """How an exercise's check wants each job run, be it in a chain, a loop or a student's function."""
+
+    adjust: Callable[[Spec], Spec]
+    explain: bool  # Explanations and hints take more runs.
+
+
+_trial: ContextVar[Trial | None] = ContextVar("trial", default=None)
+
+
+def run(spec: Spec, engine: str, watch: Watch) -> Result:
+    if trial := _trial.get():
+        spec, engine, watch = trial.adjust(spec), "local", Watch()
+        if not trial.explain:
+            return engines.run(spec)
+    about_input = before_start(spec, engine)
+    with explaining(spec):
+        result = engines.run(spec, engine, watch)
+    return replace(result, hints=about_input + hints(result))
+
+
+@contextmanager
+def on_trial(trial: Trial) -> Iterator[None]:
+    token = _trial.set(trial)
+    try:
+        yield
+    finally:
+        _trial.reset(token)

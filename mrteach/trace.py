@@ -4,13 +4,10 @@ A small job is recorded whole. Of a large one we keep the first records of each 
 then follow the keys that they gave through the shuffle, so that all stages show the same keys.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from mrteach.stages.splits import Split
+from mrteach.stages.splits import Split
 
 SAMPLE = 200  # Items kept in each list below.
 SAMPLED_TASKS = 64  # Later tasks keep their totals alone.

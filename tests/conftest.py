@@ -1,4 +1,6 @@
+import subprocess
 import textwrap
+import threading
 from pathlib import Path
 
 import pytest
@@ -15,3 +17,15 @@ def write():
         return name
 
     return write
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Tasks run in this interpreter, in which no thread or process can start: as in a browser."""
+
+    def refuse(*arguments, **options):
+        raise AssertionError("a thread or a process was started")
+
+    monkeypatch.setenv("MRTEACH_IN_PROCESS", "1")
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    monkeypatch.setattr(subprocess.Popen, "_execute_child", refuse)

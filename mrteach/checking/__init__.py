@@ -1,6 +1,6 @@
-"""Find jobs that are right only by luck: rerun them in the ways that Hadoop is free to choose.
+"""Rerun a job: to find luck in it, the record that broke it, or what it cannot have meant.
 
-`check` does it all. Its parts also serve to compare a job with a known answer:
+`check` finds luck. Its parts also serve to compare a job with a known answer:
 
     sample = Sample.of(spec)
     for way in ways(spec):
@@ -8,14 +8,19 @@
             small = smallest(sample, lambda it: not same(answer(spec, it, way), expected(it)))
 """
 
-from mrteach.checking.answers import Answer, answer, same
-from mrteach.checking.comparing import difference
-from mrteach.checking.concepts import CONCEPTS
-from mrteach.checking.freedoms import Variation, Way, variations, ways
-from mrteach.checking.sample import Line, Sample
-from mrteach.checking.search import check
-from mrteach.checking.shrinking import shrink, smallest
-from mrteach.checking.verdict import Finding, Verdict
+from typing import TYPE_CHECKING
+
+from mrteach import lazy
+
+if TYPE_CHECKING:
+    from mrteach.checking.answers import Answer, answer, same
+    from mrteach.checking.comparing import difference
+    from mrteach.checking.concepts import CONCEPTS
+    from mrteach.checking.freedoms import Variation, Way, variations, ways
+    from mrteach.checking.sample import Line, Sample
+    from mrteach.checking.search import check
+    from mrteach.checking.shrinking import shrink, smallest
+    from mrteach.checking.verdict import Finding, Verdict
 
 __all__ = [
     "CONCEPTS",
@@ -35,3 +40,17 @@ __all__ = [
     "variations",
     "ways",
 ]
+
+__getattr__ = lazy.getter(
+    __name__,
+    {
+        "answers": ["Answer", "answer", "same"],
+        "comparing": ["difference"],
+        "concepts": ["CONCEPTS"],
+        "freedoms": ["Variation", "Way", "variations", "ways"],
+        "sample": ["Line", "Sample"],
+        "search": ["check"],
+        "shrinking": ["shrink", "smallest"],
+        "verdict": ["Finding", "Verdict"],
+    },
+)

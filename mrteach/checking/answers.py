@@ -1,23 +1,22 @@
 """What a job answers when it is run in one way."""
 
-import tempfile
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
-from mrteach import engines
-from mrteach.checking.comparing import difference
+from mrteach import engines, reading
+from mrteach.checking.comparing import difference, in_full
 from mrteach.checking.freedoms import Way
+from mrteach.checking.hints import hints
 from mrteach.checking.sample import Sample
 from mrteach.errors import TaskFailed
-from mrteach.functions.reading import has_types, typed_pairs
-from mrteach.functions.runtime.fields import TEXT, TYPED, Column
 from mrteach.progress import Watch
 from mrteach.result import Result
+from mrteach.streaming.settings import KILL, TIMEOUT
 from mrteach.streaming.spec import Spec
+from mrteach.values.fields import TEXT, TYPED, FieldWriter
 
 ONE_TRY = {"mapreduce.map.maxattempts": 1, "mapreduce.reduce.maxattempts": 1}
-PATIENCE = {"mapreduce.task.timeout": "30000"}  # Unless the job sets its own.
+PATIENCE = {TIMEOUT: "30000"}  # Unless the job sets its own.
 
 
 @dataclass(frozen=True)
@@ -26,39 +25,55 @@ class Answer:
 
     lines: tuple[str, ...] = ()
     failure: TaskFailed | None = None
+    parted_key: str | None = field(default=None, compare=False)  # See `parted_key`.
+    hints: tuple[str, ...] = field(default=(), compare=False)  # Only for the job's own way.
 
 
 def answer(spec: Spec, sample: Sample, way: Way, watch: Watch | None = None) -> Answer:
     """Really run the job, on the sample in place of its own input."""
-    with sample.on_disk() as (root, files), tempfile.TemporaryDirectory(prefix="mrteach-") as out:
+    with sample.on_disk() as (root, files):
         spec = replace(impatient(way.apply(spec, sample)), inputs=files or (root,))
         try:
-            result = engines.run(replace(spec, output=str(Path(out, "output"))), watch=watch)
+            result = engines.run(replace(spec, output=str(root / "_output")), watch=watch)
         except TaskFailed as failure:
             return Answer(failure=failure)
         scratch = root.as_posix().removeprefix("/") + "/"
-        return Answer(tuple(line.replace(scratch, "") for line in _lines(result)))
+        lines = tuple(line.replace(scratch, "") for line in _lines(result))
+        return Answer(lines, None, parted_key(result), tuple(hints(result) if way == Way() else ()))
 
 
-def _lines(result: Result) -> Iterable[str]:
+def _lines(result: Result) -> Iterator[str]:
     """A function's part files each choose how to tell "7" from 7. Choose once for them all."""
-    if not has_types(result) or not result.own_counters:
+    if result.spec.last_role not in result.spec.functions:
         return result.lines()
-    pairs = list(typed_pairs(result))
+    pairs = list(result.pairs())
     keys, values = (
-        Column("\t\r\n", TEXT if all(type(pair[at]) is str for pair in pairs) else TYPED)
+        FieldWriter(
+            "\t\r\n", TEXT if all(type(pair[at]) is str for pair in pairs) else TYPED, in_full
+        )
         for at in (0, 1)
     )
     return (f"{keys.write(key)}\t{values.write(value)}" for key, value in pairs)
 
 
+def parted_key(result: Result) -> str | None:
+    """A key that is in two part files, in a job that has a partitioner of its own."""
+    seen: set[str] = set()
+    for part in result.parts if result.spec.has_own_partitioner else []:
+        keys = {line.partition("\t")[0] for line in reading.lines(part, result.spec)}
+        if both := seen & keys:
+            return min(both)
+        seen |= keys
+    return None
+
+
 def impatient(spec: Spec) -> Spec:
     """The job with no retries, and no long wait for a silent script."""
-    properties = {**PATIENCE, **spec.properties, "mrteach.local.kill": ""}
+    properties = {**PATIENCE, **spec.properties, KILL: ""}
     return replace(spec, properties=properties, verbose=False).having(ONE_TRY)
 
 
-def same(one: Answer, other: Answer, last_digit: bool = False) -> bool:
+def same(one: Answer, other: Answer, last_digit: bool = False, scale: float = 1) -> bool:
     if one.failure or other.failure:
         return bool(one.failure and other.failure)
-    return not any(difference(one.lines, other.lines, last_digit))
+    return not any(difference(one.lines, other.lines, last_digit, scale))

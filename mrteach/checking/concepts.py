@@ -44,6 +44,12 @@ CONCEPTS = {
         "key in common. If the job needs a single reducer, ask for it: -numReduceTasks 1, or in "
         "Python reducers=1.",
     ),
+    "partitioner": Concept(
+        "The partitioner sends equal keys to different reducers.",
+        "partition and shuffle (lesson 5)",
+        "Each reducer then has only some of a key's values. The partitioner's answer must depend "
+        "on the key and the number of reducers, and on nothing else.",
+    ),
     "several": Concept(
         "The answer changes when splits, reducers and the order of values change together.",
         "the whole flow (lesson 1)",
@@ -51,3 +57,13 @@ CONCEPTS = {
         "reducer side by side.",
     ),
 }
+
+
+def concept_of(change: str, parted_key: str | None) -> Concept:
+    """A key that two reducers both wrote says more than the change that brought it to light."""
+    if parted_key is None:
+        return CONCEPTS[change]
+    concept = CONCEPTS["partitioner"]
+    return concept._replace(
+        advice=f"The key `{parted_key:.80}` is in two part files. {concept.advice}"
+    )

@@ -5,7 +5,8 @@ from itertools import pairwise
 from math import ceil
 
 from mrteach.checking.sample import Sample
-from mrteach.stages.splits import SLOP, UNSPLITTABLE
+from mrteach.stages.splits import SLOP
+from mrteach.streaming.compression import can_split
 
 WHOLE_FILES = 2**62
 MOST_SPLITS = 12  # Of one file. Each costs a process.
@@ -21,7 +22,7 @@ def lines_by_split(offsets: list[int], size: int) -> list[int]:
 
 def split_size(sample: Sample, wanted: int) -> int:
     """Cut the longest file in about so many splits. 0 asks for one in which no line starts."""
-    files = [sample.offsets(it) for it in sample.files if it.suffix.lower() not in UNSPLITTABLE]
+    files = [sample.offsets(it) for it in sample.files if can_split(it)]
     if wanted == 1 or not files:
         return WHOLE_FILES
     offsets = max(files, key=len)

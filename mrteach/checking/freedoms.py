@@ -6,11 +6,9 @@ from typing import NamedTuple
 
 from mrteach.checking import cuts
 from mrteach.checking.sample import Sample
-from mrteach.functions import is_function
 from mrteach.result import counted
-from mrteach.stages.settings import MIN_SPLIT, REDUCERS, VALUES_ORDER
-from mrteach.stages.splits import UNSPLITTABLE
-from mrteach.streaming.commands import class_name
+from mrteach.streaming.compression import can_split
+from mrteach.streaming.settings import COMBINER_PASSES, MIN_SPLIT, REDUCERS, VALUES_ORDER
 from mrteach.streaming.spec import Spec
 
 HDFS_BLOCK = 128 << 20
@@ -38,10 +36,21 @@ class Way:
         chosen = {
             REDUCERS: self.reducers,
             VALUES_ORDER: self.order,
-            "mrteach.local.combiner.passes": self.passes,
+            COMBINER_PASSES: self.passes,
         }
         spec = spec.having({name: it for name, it in chosen.items() if it is not None})
         return replace(spec, env={"PYTHONHASHSEED": str(self.run), **spec.env})
+
+    def within(self, spec: Spec) -> "Way":
+        """As much of this way as the job leaves open: it may have asked for one reducer, say."""
+        free = plain(spec)
+        return Way(
+            splits=None if free.splits is None else self.splits,
+            reducers=None if free.reducers is None or asks_for_one_reducer(spec) else self.reducers,
+            order=None if free.order is None else self.order,
+            passes=None if free.passes is None else self.passes,
+            run=self.run,
+        )
 
     def describe(self, sample: Sample, beside: "Way | None" = None) -> str:
         """Words to follow "with". Beside another way, they keep to what tells the two apart."""
@@ -71,13 +80,36 @@ class Variation(NamedTuple):
     after: Way
 
 
+# For a check against a known answer. To try each variation alone would take seconds, so each of
+# the mixed ways makes several changes at once. Only a wrong answer is then asked which one it was.
+# A combiner costs a process for each split, reducer and pass, so it runs most where those are few.
+PLAINEST = Way(splits=1, reducers=1, order="emitted", passes=0)
+MIXED = [
+    Way(splits=2, reducers=2, order="7", passes=1, run=2),
+    Way(splits=1, reducers=1, order="ascending", passes=2, run=3),
+    Way(splits=3, reducers=3, order="descending", passes=0, run=4),
+]
+IDLE_TASKS = Way(splits=0, reducers=2, order="emitted", passes=0)
+
+
+def one_at_a_time(way: Way) -> list[Variation]:
+    """Each of that way's changes alone. Left to the job, the combiner runs once."""
+    changed = {
+        "splits": replace(PLAINEST, splits=way.splits),
+        "reducers": replace(PLAINEST, reducers=way.reducers),
+        "order": replace(PLAINEST, order=way.order),
+        "combiner": replace(PLAINEST, passes=1 if way.passes is None else way.passes),
+    }
+    return [Variation(change, PLAINEST, after) for change, after in changed.items()]
+
+
 def plain(spec: Spec) -> Way:
     """The simplest way. Its values are sorted, so that other splits do not reorder them too."""
     return Way(
         splits=None if fixes_splits(spec) else 1,
         reducers=_fewest_reducers(spec) if spec.reducers else None,
         order="ascending" if spec.reducers else None,
-        passes=0 if combines(spec) else None,
+        passes=0 if spec.combines else None,
     )
 
 
@@ -91,7 +123,7 @@ def variations(spec: Spec, seed: int = 0) -> list[Variation]:
     seeds = [str(chance.randrange(10**6)) for _ in range(2 if spec.reducers else 0)]
 
     found = [Variation("retry", base, replace(base, run=2))]
-    if combines(spec):
+    if spec.combines:
         others = [replace(base, splits=it) for it in splits]
         for way in [base, *others, replace(base, order="descending")]:
             found.append(Variation("combiner", way, replace(way, passes=1)))
@@ -107,7 +139,7 @@ def variations(spec: Spec, seed: int = 0) -> list[Variation]:
             splits=chance.choice(splits[:2]) if splits else None,
             reducers=chance.choice(reducers[:2]) if reducers else base.reducers,
             order=order,
-            passes=chance.choice([1, 2]) if combines(spec) else None,
+            passes=chance.choice([1, 2]) if spec.combines else None,
         )
         found.append(Variation("several", base, mixed))
     return found
@@ -126,17 +158,17 @@ def asks_for_one_reducer(spec: Spec) -> bool:
 
 def fixes_splits(spec: Spec) -> bool:
     """A number of maps is only a wish. Lines per map, or a minimum above a block, are rules."""
-    by_lines = class_name(spec.input_format or "") == "NLineInputFormat"
+    by_lines = spec.input_class in ("NLineInputFormat", "CombineTextInputFormat")
     return by_lines or spec.settings.number(MIN_SPLIT) > HDFS_BLOCK
-
-
-def combines(spec: Spec) -> bool:
-    return bool(spec.reducers and (spec.combiner or (spec.reducer or "").lower() == "aggregate"))
 
 
 def _fewest_reducers(spec: Spec) -> int:
     """A partitioner function may send a key to any of the reducers that the job asks for."""
-    return spec.reducers if is_function(spec.mapper) and spec.partitioner else 1
+    return (
+        spec.reducers
+        if spec.partitioner and ("mapper" in spec.functions or spec.has_partitioner_script)
+        else 1
+    )
 
 
 def _describe_splits(sample: Sample, wanted: int) -> str:
@@ -145,7 +177,7 @@ def _describe_splits(sample: Sample, wanted: int) -> str:
         lines
         for path in sample.files
         for lines in cuts.lines_by_split(
-            sample.offsets(path), cuts.WHOLE_FILES if path.suffix.lower() in UNSPLITTABLE else size
+            sample.offsets(path), size if can_split(path) else cuts.WHOLE_FILES
         )
     ]
     if len(shares) == len(sample.files):

@@ -7,19 +7,17 @@ import random
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from mrteach.engines.local.plan import Plan
+from mrteach.engines.local.plan import input_format
 from mrteach.errors import MrteachError
-from mrteach.stages import compression
-from mrteach.stages.input_formats import INPUT_FORMATS
-from mrteach.stages.inputs import list_files
-from mrteach.stages.records import read_lines
-from mrteach.stages.settings import RECORD_DELIMITER
-from mrteach.stages.splits import UNSPLITTABLE, Split
+from mrteach.stages.splits import Split
+from mrteach.streaming import compression
+from mrteach.streaming.input_formats import TextInputFormat
+from mrteach.streaming.inputs import list_files
 from mrteach.streaming.spec import Spec
 
 MOST_BYTES = 96 << 10
@@ -50,22 +48,22 @@ class Sample:
         files = list_files(spec.inputs, spec.settings)
         distinct = list(dict.fromkeys(files))
         chosen = set(chance.sample(distinct, min(len(distinct), most_files)))
-        plan = Plan(replace(spec, mapper=None, combiner=None, reducer=None))
-        is_text = plan.input_format is INPUT_FORMATS["TextInputFormat"]
-        delimiter = plan.settings.encoded(RECORD_DELIMITER) if is_text else b""
+        if "SequenceFile" in spec.input_class:
+            raise MrteachError("A check varies lines of text, so it cannot read a SequenceFile.")
+        reader = input_format(spec)
         read: dict[Path, list[bytes]] = {}
         whole = len(chosen) == len(distinct)
         for path in sorted(chosen, key=lambda path: (path.stat().st_size, path)):
             share = most_bytes // (len(chosen) - len(read))  # Small files leave more for the rest.
             try:
-                read[path], complete = _read(path, share, plan, delimiter, chance)
+                read[path], complete = _read(path, share, reader, chance)
             except compression.DAMAGED as error:
                 raise MrteachError(f"Cannot read {path}: {error}") from None
             most_bytes = max(most_bytes - sum(map(len, read[path])), most_bytes - share)
             whole &= complete
         lines = (Line(path, text) for path in distinct for text in read.get(path, []))
         kept = tuple(path for path in files if path in chosen)
-        return Sample(kept, tuple(lines), delimiter or b"\n", whole)
+        return Sample(kept, tuple(lines), reader.delimiter or b"\n", whole)
 
     def keeping(self, lines: Iterable[Line]) -> Sample:
         """The same input with only these lines, and without the files that have none left."""
@@ -87,7 +85,7 @@ class Sample:
             copies = {path: _place(path, Path(folder)) for path in self.files}
             for path, copy in copies.items():
                 data = b"".join(text + self.line_end for text in self.texts(path))
-                codec = copy.suffix.lower() if copy.suffix.lower() in UNSPLITTABLE else ""
+                codec = "" if compression.can_split(copy) else copy.suffix.lower()
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 copy.write_bytes(b"".join(compression.compressed([data], codec)))
             yield Path(folder), tuple(copies[path] for path in self.files)
@@ -100,12 +98,12 @@ def _place(path: Path, folder: Path) -> Path:
 
 
 def _read(
-    path: Path, share: int, plan: Plan, delimiter: bytes, chance: random.Random
+    path: Path, share: int, reader: TextInputFormat, chance: random.Random
 ) -> tuple[list[bytes], bool]:
     """About `share` bytes of a file's records, and whether those are all that it has."""
     size = path.stat().st_size
     splits = [Split(path, 0, size)]
-    cut = size > share and path.suffix.lower() not in compression.READABLE
+    cut = size > share and not compression.is_compressed(path)
     if cut:
         length = max(1, share // STRETCHES)
         places = range(1, size // length - 1)
@@ -115,18 +113,9 @@ def _read(
     texts: list[bytes] = []
     taken = 0
     for split in splits:
-        for text in _records(split, plan, delimiter):
+        for text in reader.texts(split):
             if not cut and taken > share:
                 return texts, False
             texts.append(text)
             taken += len(text) + 1
     return texts, not cut
-
-
-def _records(split: Split, plan: Plan, delimiter: bytes) -> Iterator[bytes]:
-    if plan.spec.input_reader:
-        for records in plan.input_format.records(split, plan.settings):
-            yield from records.pairs.keys.to_pylist()
-    else:
-        for records in read_lines(split, plan.settings, delimiter):
-            yield from records.pairs.values.to_pylist()

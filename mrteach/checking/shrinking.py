@@ -1,7 +1,7 @@
 """Make a failing input small enough to understand."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from time import monotonic
 from typing import TypeVar
 
@@ -37,6 +37,14 @@ def shrink(items: Sequence[T], shows: Callable[[list[T]], bool], tries: int = 60
     return [items[index] for index in kept]
 
 
+def with_the_same_trouble(
+    sample: Sample, trouble: Callable[[Sample], Hashable], seconds: float = 30
+) -> Sample:
+    """The smallest input found on which the job goes wrong in the very same way."""
+    at_first = trouble(sample)
+    return smallest(sample, lambda smaller: trouble(smaller) == at_first, seconds)
+
+
 def smallest(sample: Sample, shows: Callable[[Sample], bool], seconds: float = 30) -> Sample:
     """Fewer lines, and then fewer words. Only a slow job ever meets the limit on time."""
     deadline = monotonic() + seconds
@@ -55,3 +63,30 @@ def smallest(sample: Sample, shows: Callable[[Sample], bool], seconds: float = 3
 
         lines = joined(shrink(words, lambda words: still(joined(words)), tries=14))
     return sample if tuple(lines) == sample.lines else sample.keeping(lines)
+
+
+def turning_point(count: int, shows: Callable[[int, int], bool], fine: int = 0) -> int | None:
+    """The item that makes a thing happen: it `shows` up to that item, and not just before it.
+
+    `shows(start, stop)` runs a stretch of the items; the first `fine` are known not to show it.
+    Halving the stretch is cheap, but only guesses, for a script may remember earlier items. The
+    proof always runs from the start.
+    """
+
+    def proved(item: int) -> bool:
+        return shows(0, item + 1) and not shows(0, item)
+
+    def halve(test: Callable[[int, int], bool]) -> int:
+        low, high = fine, count
+        while high - low > 1:
+            middle = min((low + high) // 2, 8 * low + 1)  # Most scripts that fail, fail at once.
+            low, high = (low, middle) if test(low, middle) else (middle, high)
+        return low
+
+    if count <= fine:
+        return None
+    if proved(guess := halve(shows)):
+        return guess
+    if shows(0, count) and proved(item := halve(lambda _, stop: shows(0, stop))):
+        return item
+    return None

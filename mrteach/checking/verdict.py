@@ -7,10 +7,10 @@ from html import escape
 
 from mrteach.checking.answers import Answer
 from mrteach.checking.comparing import difference
-from mrteach.checking.concepts import CONCEPTS, Concept
+from mrteach.checking.concepts import Concept, concept_of
 from mrteach.checking.freedoms import Variation
 from mrteach.checking.sample import Sample
-from mrteach.diagnosis.wording import error_line, file_name, visible
+from mrteach.checking.wording import error_line, file_name, visible
 from mrteach.result import counted
 
 SHOWN = 10
@@ -33,7 +33,7 @@ class Finding:
 
     @property
     def concept(self) -> Concept:
-        return CONCEPTS[self.change]
+        return concept_of(self.change, self.after.parted_key or self.before.parted_key)
 
     def panels(self) -> list[Panel]:
         _, before, after = self.variation
@@ -44,7 +44,7 @@ class Finding:
             )
             for path in dict.fromkeys(self.input.files)
         ]
-        only = difference(self.before.lines, self.after.lines)
+        only = difference(self.before.lines, self.after.lines, scale=0)
         return [
             *inputs,
             (f"With {before.describe(self.input, after)}", _shown(self.before, only[0])),

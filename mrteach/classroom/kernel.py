@@ -27,7 +27,7 @@ def environment() -> dict[str, str]:
 def scratch(master: Master) -> Iterator[Path]:
     """A folder with what a student would have beside this notebook."""
     with tempfile.TemporaryDirectory(prefix="mrteach-", ignore_cleanup_errors=True) as folder:
-        files.furnish(Path(folder), master.files)
+        files.write_files(Path(folder), master.files)
         yield Path(folder)
 
 

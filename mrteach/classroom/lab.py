@@ -31,7 +31,7 @@ def copy_course(folder: Path) -> tuple[list[Path], list[Path]]:
     added, outdated = [], []
     for path in course():
         master, copy = Master(path), _place(path, folder)
-        files.furnish(copy.parent, master.files)
+        files.write_files(copy.parent, master.files)
         if not copy.exists():
             _copy(master, copy)
             added.append(copy)
@@ -57,7 +57,7 @@ def reset(folder: Path, wanted: str) -> tuple[Path, Path | None]:
         names = (copy.with_stem(f"{copy.stem}-old-{number}") for number in count(1))
         old = copy.rename(next(name for name in names if not name.exists()))
     progress.path(folder, master.name).unlink(missing_ok=True)
-    files.furnish(copy.parent, master.files)
+    files.write_files(copy.parent, master.files)
     _copy(master, copy)
     return copy, old
 

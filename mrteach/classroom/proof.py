@@ -15,7 +15,7 @@ _bench.current.shrinks = _bench.current.has_cluster = False
 _bench.current.patience = 30"""
 
 
-class Step(NamedTuple):
+class TrialCell(NamedTuple):
     source: str
     cell: Cell | None = None
     version: str = ""  # "blank", "solution", or which mistake.
@@ -33,7 +33,7 @@ def prove(master: Master, mistakes: Mapping[str, Sequence[Mistake]] | None = Non
 
 
 def _in_a_kernel(master: Master, mistakes: Mapping[str, Sequence[Mistake]]) -> Iterator[str]:
-    steps = [Step(OPENING), *_run_all(master)]
+    steps = [TrialCell(OPENING), *_run_all(master)]
     if master.kind == "Lesson" and master.questions:
         steps += _worked_through(master, mistakes)
     with kernel.scratch(master) as folder:
@@ -57,18 +57,20 @@ def _fair_states(version: str) -> list[str]:
     return {"solution": ["passed"], "blank": ["unanswered", "failed"]}.get(version, ["failed"])
 
 
-def _run_all(master: Master) -> Iterator[Step]:
+def _run_all(master: Master) -> Iterator[TrialCell]:
     first = master.questions[0].answers[0] if master.questions else None
     for cell, copy in zip(master.cells, copies.student_copy(master)["cells"], strict=True):
         if cell is first:
-            yield Step("_before = dict(globals())")
+            yield TrialCell("_before = dict(globals())")
         if cell.role != "text":
-            yield Step(copy["source"], cell, "blank")
+            yield TrialCell(copy["source"], cell, "blank")
 
 
-def _worked_through(master: Master, mistakes: Mapping[str, Sequence[Mistake]]) -> Iterator[Step]:
+def _worked_through(
+    master: Master, mistakes: Mapping[str, Sequence[Mistake]]
+) -> Iterator[TrialCell]:
     """From the first exercise again. Cells that only show something need no second run."""
-    yield Step("(lambda now, then: [now.clear(), now.update(then)])(globals(), _before);")
+    yield TrialCell("(lambda now, then: [now.clear(), now.update(then)])(globals(), _before);")
     start = master.questions[0].answers[0].number - 1
     answered = master.questions[0]
     for question in master.questions:
@@ -82,19 +84,19 @@ def _worked_through(master: Master, mistakes: Mapping[str, Sequence[Mistake]]) -
             version = f"wrong answer {number} to {question.name}"
             versions[version] = attempt(answered, mistake)
             if isinstance(mistake, str):
-                extras[version] = [Step(mistake, answered.answers[-1], version)]
+                extras[version] = [TrialCell(mistake, answered.answers[-1], version)]
         versions["solution"] = attempt(answered, None)
         for version, sources in versions.items():
             cells = master.cells[answered.answers[0].number - 1 : question.check.number - 1]
             yield from _steps(cells, dict(zip(answered.answers, sources, strict=True)), version)
             yield from extras.get(version, [])
-            yield Step(markup.visible(question.check.source), question.check, version)
+            yield TrialCell(markup.visible(question.check.source), question.check, version)
         start = question.check.number
 
 
-def _steps(cells: list[Cell], answers: dict[Cell, str], version: str) -> Iterator[Step]:
+def _steps(cells: list[Cell], answers: dict[Cell, str], version: str) -> Iterator[TrialCell]:
     for cell in cells:
         if cell in answers:
-            yield Step(answers[cell], cell, version)
+            yield TrialCell(answers[cell], cell, version)
         elif cell.role == "given" and any(it.binds for it in names.statements(cell.source)):
-            yield Step(cell.source, cell, version)
+            yield TrialCell(cell.source, cell, version)

@@ -29,7 +29,7 @@ def release(master: Master, folder: Path, extras: Collection[str] = ()) -> list[
     handouts = master.files
     proof.prove(master)
 
-    files.furnish(folder, handouts, replace=True)
+    files.write_files(folder, handouts, replace=True)
     for path, notebook in notebooks.items():
         files.write(path, notebook)
     if "self-study" in extras:

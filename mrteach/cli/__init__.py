@@ -2,7 +2,6 @@
 
 import argparse
 import gc
-import os
 import signal
 import sys
 from importlib import import_module
@@ -32,8 +31,6 @@ def main() -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up as after Ctrl-C.
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
         signal.signal(signal.SIGHUP, signal.default_int_handler)  # The terminal was closed.
-    # We multiply no matrices, and NumPy's idle threads would spin on the cores that tasks need.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     gc.set_threshold(50_000)  # Importing makes many objects, and little garbage.
     try:
         status: int = import_module(f"{__name__}.{command}").main(sys.argv[2:])

@@ -4,7 +4,7 @@ import argparse
 import io
 import sys
 
-from mrteach.checking import check
+from mrteach.checking.search import check
 from mrteach.streaming.arguments import parse
 
 

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from mrteach.classroom.grading import batch, isolation, reports, submissions
-from mrteach.classroom.grading.isolation import Walls
+from mrteach.classroom.grading import batch, reports, submissions
+from mrteach.classroom.grading.isolation import Isolation, first_that_works
 from mrteach.classroom.grading.state import State
 from mrteach.classroom.notebooks.master import Master
 from mrteach.errors import MrteachError
@@ -21,16 +21,18 @@ def _parser() -> argparse.ArgumentParser:
     option(
         "--timeout",
         type=float,
-        default=Walls.seconds,
+        default=Isolation.seconds,
         metavar="SECONDS",
         help="for a cell, or for the checks of a question (%(default)s)",
     )
-    option("--memory", type=int, default=Walls.megabytes, metavar="MB", help="(%(default)s)")
+    option("--memory", type=int, default=Isolation.megabytes, metavar="MB", help="(%(default)s)")
     option("--workers", type=int, default=0, metavar="N", help="by default, one for each core")
     option("--base-image", metavar="IMAGE", help="for Docker, in place of python:3.x-slim")
-    walls = parser.add_mutually_exclusive_group().add_argument
-    walls("--sandbox", choices=["bubblewrap", "docker"], help="by default, the first that works")
-    walls(
+    sandbox_option = parser.add_mutually_exclusive_group().add_argument
+    sandbox_option(
+        "--sandbox", choices=["bubblewrap", "docker"], help="by default, the first that works"
+    )
+    sandbox_option(
         "--trust-submissions",
         dest="sandbox",
         action="store_const",
@@ -54,11 +56,11 @@ def main(argv: list[str]) -> int:
     found = submissions.find(source, given.master.resolve())
 
     private = tuple(map(str, [given.master.resolve(), source, output]))
-    walls = Walls(seconds=given.timeout, megabytes=given.memory, private=private)
+    isolation = Isolation(seconds=given.timeout, megabytes=given.memory, private=private)
     kinds = [given.sandbox] if given.sandbox else ["bubblewrap", "docker"]
-    walls = isolation.build(walls, kinds, given.base_image)
-    state = State(output, master, walls, given.seed)
-    rows, fresh = batch.grade(master, found, state, walls, given.workers)
+    isolation = first_that_works(isolation, kinds, given.base_image)
+    state = State(output, master, isolation, given.seed)
+    rows, fresh = batch.grade(master, found, state, isolation, given.workers)
     for path in reports.write(master, rows, given.output, state):
         print(f"A report had been edited. That version is now {path}.")
 

@@ -3,10 +3,14 @@
 import argparse
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 from mrteach import hadoop
+from mrteach.cli import streaming
 from mrteach.engines.hadoop import docker_cli, java, tutorial
+from mrteach.errors import MrteachError
 from mrteach.streaming.arguments import parse
+from mrteach.streaming.inputs import list_files
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -37,7 +41,21 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _pasted(command: list[str]) -> int:
+    """A Streaming job whose input is here takes it along. All else runs as `exec` would run it."""
+    try:
+        spec = parse(command)
+        is_here = bool(list_files(spec.inputs, spec.settings))
+    except MrteachError:
+        is_here = False
+    if is_here:
+        return streaming.main(["--engine", "hadoop", *command])
+    return tutorial.execute(command, None, None)
+
+
 def main(argv: list[str]) -> int:
+    if argv[:1] == ["jar"] or (argv and Path(argv[0]).name in tutorial.HADOOPS):
+        return _pasted(["hadoop", *argv] if argv[0] == "jar" else argv)
     parser = _parser()
     given, others = parser.parse_known_args(argv)
     if others and given.action != "build":

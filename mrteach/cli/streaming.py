@@ -1,14 +1,16 @@
 """mrteach streaming: run a job with the arguments of `mapred streaming`."""
 
 import argparse
-import json
 import sys
 from pathlib import Path
 
 from mrteach import runner
 from mrteach.engines import ENGINES
+from mrteach.engines.output import refuse_to_replace_input
 from mrteach.errors import MrteachError
+from mrteach.progress import Watch, progress_bar
 from mrteach.streaming.arguments import GENERIC, OPTIONS, parse
+from mrteach.streaming.shipping import with_scripts
 
 
 def main(argv: list[str]) -> int:
@@ -26,8 +28,15 @@ def main(argv: list[str]) -> int:
     if ours.report and not ours.report.parent.is_dir():
         raise MrteachError(f"There is no folder {ours.report.parent} for the report.")
 
-    result = runner.run(parse(hadoops), ours.engine)
+    spec = parse(hadoops)
     if ours.report:
+        confs = [hadoops[at + 1] for at, word in enumerate(hadoops) if word in ("-conf", "--conf")]
+        refuse_to_replace_input(with_scripts(spec), ours.report, confs)
+    with progress_bar() as bar:
+        result = runner.run(spec, ours.engine, Watch(progress=bar))
+    if ours.report:
+        import json
+
         ours.report.write_text(json.dumps(result.report(), indent=1), encoding="utf-8")
     lines = []
     for group, counters in [("Counters", result.counters), *result.user_counters.items()]:

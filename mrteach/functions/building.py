@@ -7,14 +7,15 @@ from typing import Any
 
 from mrteach.errors import MrteachError
 from mrteach.functions import rules
-from mrteach.functions.inputs import reads_lines
 from mrteach.functions.modules import Modules
 from mrteach.functions.packing import pack
-from mrteach.functions.reading import COMMAND, NEEDS, SORTS_VALUES
 from mrteach.functions.shipping import runtime_files
-from mrteach.stages.settings import PARTITION_OPTIONS
+from mrteach.streaming.settings import PARTITION_OPTIONS
 from mrteach.streaming.spec import ROLES, Spec
 
+COMMAND = "mrteach_run.py"
+SORTS_VALUES = "mrteach.functions.sort.values"  # True in a job that has a secondary sort.
+NEEDS = "mrteach.functions.needs"  # The packages that could not travel, with commas between.
 BY_LABEL = "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner"
 
 
@@ -29,36 +30,51 @@ def with_functions(
     _check(spec, code, partitioner, sort_values, only_functions)
     is_typed = spec.io == "typedbytes"
     # Only lines are sure to hold no line end, and only their keys no tab.
-    typed_records = is_typed or not reads_lines(spec)
+    typed_records = is_typed or not spec.reads_lines
     modules = Modules()
     for name, source in spec.files.items():  # The functions may import a side file.
         if name.endswith(".py") and isinstance(source, str) and Path(source).is_file():
             modules.add_imports_of(Path(source).read_bytes())
-    files = pack(
+    packed = pack(
         {
             **{role: list(code.get(role, ())) for role in ROLES},
             "partitioner": partitioner,
             "sort_values": sort_values,
-            "shuffle": "typedbytes" if is_typed else "functions" if only_functions else "scripts",
+            "with_scripts": not only_functions,
+            "typed_bytes": is_typed,
             "typed_records": typed_records,
         },
         modules,
     )
-    spec = _with_files(spec, runtime_files("run") | files, modules.compiled)
+    spec = _with_files(spec, runtime_files("run") | packed.files, modules.compiled)
 
-    # Python starts sooner if it does not look for installed packages.
-    python = "python3 -B" if modules.packages or modules.compiled else "python3 -BS"
     roles = [role for role in ROLES if code.get(role)]
     roles += ["mapper"] * (not spec.mapper)
     roles += ["reducer"] * (only_functions and spec.reducers > 0)
-    commands: dict[str, Any] = {role: f"{python} {COMMAND} {role}" for role in roles}
-    spec = replace(spec, **commands)
+    hints = rules.hints_for(code, modules.compiled)
+    spec = replace(
+        spec,
+        functions=frozenset(roles + ["partitioner"] * bool(partitioner)),
+        classes=packed.classes,
+        hints=hints,
+    )
+    spec = with_packages(spec, frozenset({*modules.packages, *modules.compiled}))
     if "mapper" in roles and not is_typed:
         name, value = ("", "typedbytes") if typed_records else (".ignoreKey", "false")
         spec = spec.having({f"stream.map.input{name}": value})
     if partitioner or sort_values:
         spec = replace(spec, partitioner=BY_LABEL).having({PARTITION_OPTIONS: "-k1.2,1.5"})
     return spec.having({SORTS_VALUES: True} if sort_values else {})
+
+
+def with_packages(spec: Spec, packages: frozenset[str]) -> Spec:
+    """Write the functions' commands. Python starts sooner if it need not look for packages."""
+    packages |= spec.packages
+    python = "python3 -B" if packages else "python3 -BS"
+    commands: dict[str, Any] = {
+        role: f"{python} {COMMAND} {role}" for role in ROLES if role in spec.functions
+    }
+    return replace(spec, packages=packages, **commands)
 
 
 def _with_files(spec: Spec, files: Mapping[str, bytes], needs: set[str]) -> Spec:

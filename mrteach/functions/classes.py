@@ -14,22 +14,31 @@ FIELD_OPTIONS = ("default", "default_factory", "init", "repr", "hash", "compare"
 CLASS_OPTIONS = ("init", "repr", "eq", "order", "unsafe_hash", "frozen")
 
 
-def reduce_class(cls: Any) -> tuple[Any, ...]:
+def reduce_class(cls: Any, registered: str) -> tuple[Any, ...]:
     """Methods that Python wrote, such as a dataclass's `__init__`, it will write again."""
     members = vars(cls)
     name, bases = cls.__name__, tuple(it for it in cls.__bases__ if it is not typing.Generic)
     made: Any = ()
+    inside_members = {}
     recipe: tuple[Any, ...]
     if issubclass(cls, enum.Enum):
         values = [(label, member.value) for label, member in cls.__members__.items()]
         recipe = bases[-1], (name, values), {"type": bases[0]} if bases[1:] else {}
         made = [it for it in members if it[0] == "_" == it[-1]] + [*cls.__members__]
+        inside_members = {  # What an `__init__` has given each.
+            label: {it: value for it, value in vars(member).items() if not it[0] == "_" == it[-1]}
+            for label, member in cls.__members__.items()
+        }
     elif bases == (tuple,) and "_fields" in members:
         options: dict[str, Any] = {"defaults": tuple(cls._field_defaults.values())}
         recipe = collections.namedtuple, (name, cls._fields), options
         made = vars(collections.namedtuple("Named", cls._fields))
     elif "__dataclass_fields__" in members:
-        fields = [(field.name, object, field) for field in dataclasses.fields(cls)]
+        fields = [
+            (field.name, dataclasses.InitVar if _is_init_var(field) else object, field)
+            for field in cls.__dataclass_fields__.values()
+            if _is_init_var(field) or field in dataclasses.fields(cls)
+        ]
         options = {it: getattr(cls.__dataclass_params__, it) for it in CLASS_OPTIONS}
         options["slots"] = "__slots__" in members
         made = [it for it in members if it[:2] == "__" == it[-2:] and it != "__post_init__"]
@@ -44,7 +53,12 @@ def reduce_class(cls: Any) -> tuple[Any, ...]:
         for label, value in members.items()
         if _is_written_by_user(value, cls) or not (label in made or _is_pythons_own(label, value))
     }
-    return rebuild.call, recipe, attributes, None, None, rebuild.fill
+    state = attributes, inside_members
+    return rebuild.make_class, (registered, *recipe), state, None, None, rebuild.fill_class
+
+
+def _is_init_var(field: Any) -> bool:
+    return str(field._field_type) == "_FIELD_INITVAR"
 
 
 def reduce_member(item: Any) -> tuple[Any, ...] | None:

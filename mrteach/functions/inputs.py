@@ -4,34 +4,47 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from mrteach import reading
 from mrteach.engines.output import temporary_output
 from mrteach.errors import MrteachError
-from mrteach.functions.reading import MRJOB_COMMAND, Forms, forms_of, is_function
-from mrteach.functions.runtime.fields import FORMS_FILE, KEY_BREAKS, TYPED, VALUE_BREAKS, Column
-from mrteach.functions.runtime.literals import Mistake
+from mrteach.functions.runtime.rebuild import INPUT
+from mrteach.functions.runtime.roles import FORMS_FILE
+from mrteach.reading import Forms
 from mrteach.result import Result
-from mrteach.stages.inputs import local_files
-from mrteach.stages.settings import OUTPUT_SEPARATOR, RECORD_DELIMITER, Settings
-from mrteach.streaming.commands import class_name
+from mrteach.streaming.inputs import local_files
+from mrteach.streaming.settings import OUTPUT_SEPARATOR, Settings
 from mrteach.streaming.spec import Spec
+from mrteach.values import objects
+from mrteach.values.fields import KEY_BREAKS, TYPED, VALUE_BREAKS, FieldWriter
+from mrteach.values.literals import Mistake
 
 
 def with_inputs(spec: Spec, inputs: Sequence[Result | str | Path]) -> Spec:
-    has_results = any(isinstance(it, Result) for it in inputs)
-    if not (has_results and is_function(spec.mapper) and reads_lines(spec)):
-        paths = (it.output if isinstance(it, Result) else it for it in inputs)
-        return replace(spec, inputs=tuple(paths))
+    results = [given for given in inputs if isinstance(given, Result)]
+    if results and spec.reads_lines and not spec.mapper:
+        from mrteach.functions.building import with_functions
+
+        spec = with_functions(spec, {})  # With no mapper, the pairs go on as they are.
+    if not (results and spec.reads_lines and "mapper" in spec.functions):
+        return replace(spec, inputs=tuple(it if isinstance(it, str) else Path(it) for it in inputs))
     chosen, forms = _with_forms(inputs, spec.settings)
     listing = "".join(f"{name} {keys} {values}\n" for name, (keys, values) in forms.items())
-    return replace(spec, inputs=chosen, files={**spec.files, FORMS_FILE: listing.encode()})
+    spec = replace(spec, inputs=chosen, files={**spec.files, FORMS_FILE: listing.encode()})
+    return _with_types_of(results, spec)
 
 
-def reads_lines(spec: Spec) -> bool:
-    return (
-        class_name(spec.input_format or "TextInputFormat") == "TextInputFormat"
-        and not spec.input_reader
-        and not spec.settings[RECORD_DELIMITER]
-    )
+def _with_types_of(results: list[Result], spec: Spec) -> Spec:
+    """Their pairs may hold the user's classes, or those of a package, that this job never names."""
+    from mrteach.functions.building import with_packages
+    from mrteach.functions.modules import Modules
+    from mrteach.functions.packing import pack
+
+    names = frozenset().union(*(result.spec.classes for result in results)) - spec.classes
+    if names:
+        packed = pack([objects.CLASSES[name] for name in sorted(names)], Modules(), INPUT)
+        spec = replace(spec, files={**packed.files, **spec.files}, classes=spec.classes | names)
+    packages = frozenset().union(*(result.spec.packages for result in results))
+    return with_packages(spec, packages)
 
 
 def _with_forms(
@@ -49,7 +62,7 @@ def _with_forms(
         if not isinstance(given, Result):
             paths.append(given)
             continue
-        own = {part.name: forms_of(given, part) for part in given.parts}
+        own = {part.name: given.forms(part) for part in given.parts}
         if _is_plain(given) and all(forms.get(name, it) == it for name, it in own.items()):
             forms |= own
             paths.append(given.output)
@@ -61,17 +74,13 @@ def _with_forms(
 
 def _is_plain(result: Result) -> bool:
     """Whether each line is a key, a tab and a value, with nothing more to know."""
-    spec, settings = result.spec, result.spec.settings
-    key_fields = f"stream.num.{'reduce' if spec.reducers else 'map'}.output.key.fields"
-    return (
-        settings[OUTPUT_SEPARATOR] == "\t"
-        and settings.number(key_fields) == 1
-        and MRJOB_COMMAND not in spec.files
-    )
+    spec = result.spec
+    is_text = spec.protocol is None and "SequenceFile" not in (spec.output_format or "")
+    return is_text and spec.settings[OUTPUT_SEPARATOR] == "\t" and reading.key_fields(spec) == 1
 
 
 def _rewritten(result: Result, name: str) -> Path:
-    keys, values = Column(KEY_BREAKS, TYPED), Column(VALUE_BREAKS, TYPED)
+    keys, values = FieldWriter(KEY_BREAKS, TYPED), FieldWriter(VALUE_BREAKS, TYPED)
     with temporary_output() as folder:
         folder.mkdir()
         with (folder / name).open("wb") as file:

@@ -14,7 +14,7 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
 from mrteach.errors import MrteachError
-from mrteach.functions.runtime.rebuild import MODULES_FILE
+from mrteach.functions.runtime.rebuild import JOB
 
 LARGEST = 200 << 20  # Bytes in all the packages of one job.
 STANDARD = Path(ast.__file__).parent
@@ -24,6 +24,7 @@ class Modules:
     def __init__(self) -> None:
         self.files: dict[str, bytes] = {}  # The user's modules, which travel as they are.
         self.packages: dict[str, list[Path]] = {}  # These go in one zip file.
+        self.own: set[str] = set()  # The names of the user's modules and packages.
         self.compiled: set[str] = set()  # These cannot go.
         self._seen = {"__main__", "mrteach"}
 
@@ -45,6 +46,7 @@ class Modules:
         elif any(map(_has_compiled_code, paths)):
             self.compiled.add(top)
         else:
+            self.own.add(top)
             if paths[0].is_dir():
                 self.packages[top] = paths
             else:
@@ -56,12 +58,12 @@ class Modules:
         for name in list(_imported_by(source)):
             self.add(name)
 
-    def shipped(self) -> dict[str, bytes]:
+    def shipped(self, prefix: str = JOB) -> dict[str, bytes]:
         paths = tuple(path for name in sorted(self.packages) for path in self.packages[name])
         if not paths:
             return self.files
         zipped = _zipped_once if all(map(is_installed, self.packages)) else _zipped
-        return {**self.files, MODULES_FILE: zipped(paths)}
+        return {**self.files, f"{prefix}_modules.zip": zipped(paths)}
 
 
 def is_standard(name: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ RUNNERS_OWN = {"args": "An input", "setup": "--setup", "py_files": "--py-files"}
 
 class Loaded(NamedTuple):
     job: Any  # An instance, which knows its steps and its options.
-    shipped: dict[str, bytes]
+    pack: Callable[[], dict[str, bytes]]  # The files that its tasks need.
     files: list[str]  # The side files that it asks for.
 
 
@@ -31,27 +31,34 @@ def load(given: type | str | Path | Script, args: list[str]) -> Loaded:
             'mrjob is not installed. In the checkout, run: pip install ".[mrjob]"'
         ) from None
 
-    modules = Modules()
-    modules.add("mrjob")
+    def packed(job: object, script: bytes = b"") -> dict[str, bytes]:
+        modules = Modules()
+        modules.add("mrjob")
+        modules.add_imports_of(script)
+        return runtime_files("mrjob") | pack(job, modules).files
+
     if isinstance(given, type):
         if not issubclass(given, MRJob):
             raise MrteachError(f"{given.__name__} is not a subclass of MRJob.")
         job, files, arguments = _instance(given, args, None)
-        shipped = pack((given, None, arguments), modules)
-        return Loaded(job, runtime_files("mrjob") | shipped, files)
+        return Loaded(job, lambda: packed((given, None, arguments)), files)
 
     path, source = _read(given)
     with _importing_from(path.parent):
         variables = run_script(source, path.name)
-        modules.add_imports_of(source)
         classes = [it for it in variables.values() if isinstance(it, type)]
         own = [it for it in classes if issubclass(it, MRJob) and it.__module__ == MODULE]
         if not own:
             raise MrteachError(f"{path.name} defines no subclass of MRJob.")
         started = [it for it in own if re.search(rf"\b{it.__name__}\.run\(".encode(), source)]
         job, files, arguments = _instance((started or own)[-1], args, path)
-        shipped = pack((type(job).__name__, path.name, arguments), modules)
-    return Loaded(job, runtime_files("mrjob") | shipped | {path.name: source}, files)
+    folder = path.parent.resolve()
+
+    def packed_file() -> dict[str, bytes]:
+        with _importing_from(folder):
+            return packed((type(job).__name__, path.name, arguments), source) | {path.name: source}
+
+    return Loaded(job, packed_file, files)
 
 
 def _read(given: str | Path | Script) -> tuple[Path, bytes]:

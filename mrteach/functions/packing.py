@@ -13,16 +13,20 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from mrteach import task
 from mrteach.errors import MrteachError
+from mrteach.functions import own_modules
 from mrteach.functions.classes import reduce_class, reduce_member
 from mrteach.functions.modules import Modules, is_installed, is_standard
 from mrteach.functions.runtime import rebuild
-from mrteach.functions.source import source_of
+from mrteach.functions.source import Edited, source_of
+from mrteach.values import objects
+from mrteach.values.literals import without_numpy
 
 PROTOCOL = 5
+CANNOT_PICKLE = (pickle.PicklingError, TypeError, AttributeError, RecursionError)
 EMPTY = CellType()
 CACHED = type(functools.cache(id))
 PREAMBLE = '''"""The job's own code. Each function is compiled by itself, when a task starts.
@@ -31,24 +35,47 @@ The values and modules that the functions refer to are in job_values.pickle.
 """'''
 
 
-def pack(job: object, modules: Modules) -> dict[str, bytes]:
-    """The files from which `rebuild.load` makes `job` again. Imports are added to `modules`."""
+class Packed(NamedTuple):
+    files: dict[str, bytes]  # From these, `rebuild.load` makes the job again.
+    classes: frozenset[str]  # The user's, under the names that `objects` has for them.
+
+
+def pack(job: object, modules: Modules, prefix: str = rebuild.JOB) -> Packed:
+    """What the job imports is added to `modules`."""
     values = io.BytesIO()
     packer = Packer(values, modules)
     try:
-        packer.dump(job)
-    except (pickle.PicklingError, TypeError, AttributeError, RecursionError) as error:
+        packer.dump((own_modules.library_settings(), job))
+    except CANNOT_PICKLE as error:
         raise MrteachError(
             f"{packer.culprit()} cannot be sent to the tasks ({error}). Put just what the "
             "job needs of it in a variable of its own, or make it inside the task, as in the "
             "setup method of a class."
         ) from None
+    done: set[ModuleType] = set()
+    while waiting := [it for it in own_modules.imported(modules.own) if it not in done]:
+        for module in waiting:
+            variables = {name: it for name, it in own_modules.variables(module) if _can_go(it)}
+            packer.dump((module.__name__, variables))
+            done.add(module)
+    packer.dump(None)
     packages = pickle.dumps(sorted(modules.packages), PROTOCOL)
     files = {
-        rebuild.SOURCE_FILE: "".join([PREAMBLE, *packer.sources]).encode(),
-        rebuild.VALUES_FILE: packages + values.getvalue(),
+        f"{prefix}_source.py": "".join([PREAMBLE, *packer.sources]).encode(),
+        f"{prefix}_values.pickle": packages + values.getvalue(),
     }
-    return files | modules.shipped()
+    return Packed(files | modules.shipped(prefix), frozenset(packer.classes))
+
+
+def _can_go(value: object) -> bool:
+    """A module's lock or open file cannot. Each task makes its own, when it imports the module."""
+    try:
+        Packer(io.BytesIO(), Modules()).dump(value)
+    except Edited:
+        raise
+    except Exception:
+        return False
+    return True
 
 
 class Packer(pickle.Pickler):
@@ -56,6 +83,7 @@ class Packer(pickle.Pickler):
         super().__init__(file, PROTOCOL)
         self.modules = modules
         self.sources: list[str] = []
+        self.classes: set[str] = set()
         self.used: list[tuple[str, object]] = []  # Each variable, in case one is to blame.
         self.namespaces: dict[int, dict[str, Any]] = {}
 
@@ -92,7 +120,8 @@ class Packer(pickle.Pickler):
                 return rebuild.attribute, (public, name)  # Private modules get renamed.
             return NotImplemented
         if isinstance(item, type):
-            return reduce_class(item)
+            self.classes.add(name := objects.register(item))
+            return reduce_class(item, name)
         if isinstance(item, CACHED):
             return rebuild.cached, (item.__wrapped__, item.cache_parameters())
         return self._function(item)
@@ -177,8 +206,8 @@ def _the_tasks_own(item: Any) -> tuple[Any, ...] | None:
         return rebuild.attribute, ("random", "_inst")
     if isinstance(item, Path):
         return Path, (item.as_posix(),)
-    if "numpy" in sys.modules and isinstance(item, sys.modules["numpy"].generic):
-        return type(item.item()), (item.item(),)
+    if (number := without_numpy(item)) is not item and type(number) is not type(item):
+        return type(number), (number,)
     return None
 
 

@@ -9,11 +9,9 @@ from typing import Any
 
 from mrteach.errors import MrteachError
 from mrteach.functions.modules import is_installed, is_standard
-from mrteach.functions.passes import second_pass
-from mrteach.functions.reading import NEEDS
 from mrteach.functions.runtime.stage import WORK, method
 from mrteach.functions.source import Definition, source_of
-from mrteach.stages.settings import COMPARATOR
+from mrteach.streaming.settings import COMPARATOR
 from mrteach.streaming.spec import Spec
 
 PARAMETERS = {"mapper": "key, value", "combiner": "key, values", "reducer": "key, values"}
@@ -43,11 +41,11 @@ def check_code(role: str, code: Any) -> None:
     else:
         check_parameters(f"The {role}", work, PARAMETERS[role])
     if _is_users(work):
-        _check_source(role, getattr(work, "__func__", work))
+        _refuse_lost_pairs(role, getattr(work, "__func__", work))
 
 
-def _check_source(role: str, function: FunctionType) -> None:
-    """Two mistakes that would give a wrong answer and no error."""
+def _refuse_lost_pairs(role: str, function: FunctionType) -> None:
+    """Python drops what a generator returns, with no error."""
     source = source_of(function)
     for node in _statements(source.node) if inspect.isgeneratorfunction(function) else ():
         if isinstance(node, ast.Return) and isinstance(node.value, ast.Tuple):
@@ -55,12 +53,6 @@ def _check_source(role: str, function: FunctionType) -> None:
                 f"In {source.place}, line {node.lineno}, the {role} says `{ast.unparse(node)}`"
                 ", and that pair would be lost. Write `yield`, not `return`."
             )
-    if role != "mapper" and (again := second_pass(source.node)):
-        raise MrteachError(
-            f"In {source.place}, line {again.lineno}, the {role} uses `{again.id}` when it has "
-            "already read them all. A key's values stream past once, so none are left. Do it all "
-            f"in one loop, or start with `{again.id} = list({again.id})`."
-        )
 
 
 def check_parameters(what: str, function: Any, parameters: str) -> None:
@@ -78,7 +70,7 @@ def check_parameters(what: str, function: Any, parameters: str) -> None:
         ) from None
 
 
-def hints_for(spec: Spec, code: Mapping[str, Sequence[Any]]) -> list[str]:
+def hints_for(code: Mapping[str, Sequence[Any]], compiled: set[str]) -> tuple[str, ...]:
     """What may be meant, but more often is not."""
     hints = [
         f"The {role} {step.__name__} never says `yield key, value`, so it gives no pairs. "
@@ -87,12 +79,12 @@ def hints_for(spec: Spec, code: Mapping[str, Sequence[Any]]) -> list[str]:
         for step in steps
         if _never_yields(step)
     ]
-    if needs := spec.properties.get(NEEDS):
+    if needs := ",".join(sorted(compiled)):
         hints.append(
             f"Compiled code cannot travel with a job, so a cluster must have {needs} installed. "
             "The course's cluster has the standard library alone."
         )
-    return hints
+    return tuple(hints)
 
 
 def _never_yields(code: Any) -> bool:

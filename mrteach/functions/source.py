@@ -16,8 +16,9 @@ from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from mrteach.errors import MrteachError
-from mrteach.functions.runtime.rebuild import compiled
+from mrteach.functions.runtime.rebuild import compiled, nested
 
+CELL = "<cell>"  # Its number would differ from one run of the notebook to the next.
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 
@@ -33,9 +34,34 @@ class Source(NamedTuple):
         return code.co_name, self.owner, code.co_freevars, flags
 
 
-def source_of(function: FunctionType) -> Source:
+class Edited(MrteachError):
+    """A function's file no longer holds the code that this Python runs."""
+
+
+def refuse_if_edited(function: FunctionType) -> None:
     code = function.__code__
     linecache.checkcache(code.co_filename)  # It may have been edited and imported again.
+    is_rewritten = "@py_builtins" in function.__globals__  # By pytest.
+    if is_rewritten or not os.path.isfile(code.co_filename) or _place(code.co_filename) == CELL:
+        return
+    if code not in _code_in("".join(linecache.getlines(code.co_filename))):
+        raise Edited(
+            f"{_place(code.co_filename)} was edited after it was imported, so the tasks would not "
+            f"run the {function.__qualname__} that you have here. Import it again with "
+            f"importlib.reload({function.__module__}), or restart the kernel."
+        )
+
+
+@lru_cache(maxsize=64)
+def _code_in(text: str) -> list[CodeType]:
+    with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+        return nested(compile(text, "", "exec", dont_inherit=True))
+    return []
+
+
+def source_of(function: FunctionType) -> Source:
+    refuse_if_edited(function)
+    code = function.__code__
     text = "".join(linecache.getlines(code.co_filename, function.__globals__))
     source = _in_own_file(code, text) or _in_history(code)
     if not source:
@@ -129,6 +155,6 @@ def ipython() -> Any:
 
 def _place(filename: str) -> str:
     if (shell := ipython()) and shell.compile.format_code_name(filename):
-        return "<cell>"  # Its number would differ from one run of the notebook to the next.
+        return CELL
     path = Path(os.path.abspath(filename))
     return path.relative_to(Path.cwd()).as_posix() if Path.cwd() in path.parents else path.name

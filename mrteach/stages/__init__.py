@@ -1,1 +1,5 @@
-"""A module for each idea in the course. Nothing here starts a process or knows an engine."""
+"""MapReduce itself, in plain Python. The local engine runs this very code.
+
+Start with `whole_job`. Then follow the data: `splits`, `records`, `partition`, `sort`,
+`combine`, `group` and `part_files`.
+"""

@@ -1,14 +1,11 @@
-"""Where lines end: at LF, at CR, or at CRLF. Bytes are never decoded."""
+"""Where lines end: at LF, at CR or at CRLF, unless the job names a delimiter of its own."""
 
 import re
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
 from mrteach.errors import MrteachError
-from mrteach.stages.columns import Numbers
 
-LF, CR = b"\n\r"
+LF, CR = b"\n", b"\r"
 LONGEST_RECORD = 64 << 20
 
 
@@ -17,26 +14,35 @@ def line_end(delimiter: bytes = b"") -> re.Pattern[bytes]:
 
 
 def whole_lines(chunks: Iterable[bytes], delimiter: bytes = b"") -> Iterator[bytes]:
-    """The same bytes in blocks that stop where a line does."""
-    waiting = bytearray()
+    """A file or a pipe is read in chunks that end anywhere. Make blocks that end with a line."""
+    unfinished = bytearray()
     for chunk in chunks:
         if not delimiter and (end := chunk.rfind(LF) + 1):  # The usual case, with one copy.
-            yield b"".join([waiting, memoryview(chunk)[:end]])
-            waiting = bytearray(memoryview(chunk)[end:])
+            yield b"".join([unfinished, memoryview(chunk)[:end]])
+            unfinished[:] = chunk[end:]
             continue
-        new = max(0, len(waiting) - len(delimiter) - 1)
-        waiting += chunk
-        if delimiter:
-            found = waiting.find(delimiter, new) >= 0
-            end = len(waiting) - len(waiting.split(delimiter)[-1]) if found else 0
-        else:  # A CR at the very end may yet turn out to be half of a CRLF.
-            end = waiting.rfind(CR, new, -1) + 1
-        if end:
-            yield bytes(memoryview(waiting)[:end])
-            del waiting[:end]
-        refuse_if_too_long(len(waiting))
-    if waiting:
-        yield bytes(waiting)
+        searched = max(0, len(unfinished) - len(delimiter) - 1)
+        unfinished += chunk
+        if unfinished.find(delimiter or CR, searched) >= 0 and (end := _end(unfinished, delimiter)):
+            yield bytes(unfinished[:end])
+            del unfinished[:end]
+        refuse_if_too_long(len(unfinished))
+    if unfinished:  # The last line needs no line end.
+        yield bytes(unfinished)
+
+
+def _end(text: bytearray, delimiter: bytes) -> int:
+    """Where the last whole line ends."""
+    if delimiter:
+        return len(text) - len(text.split(delimiter)[-1])
+    return text.rfind(CR, 0, -1) + 1  # A CR at the very end may be the first half of a CRLF.
+
+
+def ending_in_lf(block: bytes) -> bytes:
+    """The same lines, each with one LF at its end."""
+    if CR in block:
+        block = block.replace(CR + LF, LF).replace(CR, LF)
+    return block if block.endswith(LF) or not block else block + LF
 
 
 def refuse_if_too_long(record_length: int) -> None:
@@ -44,22 +50,3 @@ def refuse_if_too_long(record_length: int) -> None:
         raise MrteachError(
             f"one line or record is over {LONGEST_RECORD >> 20} MiB, the local engine's limit"
         )
-
-
-def find_lines(block: bytes, delimiter: bytes = b"") -> tuple[Numbers, Numbers]:
-    """Where each line of the block starts, and where its text stops."""
-    data = np.frombuffer(block, np.uint8)
-    if delimiter:
-        stops = np.array([end.start() for end in line_end(delimiter).finditer(block)], np.int64)
-        next_starts = stops + len(delimiter)
-    elif CR in block:
-        crlf = np.append((data[:-1] == CR) & (data[1:] == LF), False)
-        stops = np.flatnonzero((data == CR) | ((data == LF) & ~np.roll(crlf, 1)))
-        next_starts = stops + 1 + crlf[stops]
-    else:
-        stops = np.flatnonzero(data == LF)
-        next_starts = stops + 1
-    starts = np.append(0, next_starts)
-    if starts[-1] == len(block):
-        return starts[:-1], stops
-    return starts, np.append(stops, len(block))  # A last line needs no line end.

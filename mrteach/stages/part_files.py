@@ -1,31 +1,31 @@
-"""Write a task's output as a part file: a key, a separator and a value on each line."""
+"""A task's output is a part file: a key, a separator and a value on each line."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
-from pathlib import Path
 
-from mrteach.stages import columns, compression
-from mrteach.stages.columns import Buffer
-from mrteach.stages.pairs import Pairs
-from mrteach.stages.wire import repeated
-from mrteach.stages.writables import Writable
+from mrteach.stages.pairs import Pair, count_pairs, times_of
+
+CHUNK = 1 << 20
 
 
 def part_name(task: int, suffix: str = "") -> str:
     return f"part-{task:05}{suffix}"
 
 
-def write_part(batches: Iterable[Pairs], path: Path, separator: bytes, lazy: bool) -> None:
-    """A lazy part file appears only if there is something to put in it."""
-    lines = _lines(batches, separator)
-    first = next(lines, b"")
-    if first or not lazy:
-        with path.open("wb") as file:
-            file.writelines(compression.compressed(chain([first], lines), path.suffix))
+def as_lines(pairs: list[Pair], separator: bytes = b"\t") -> Iterator[bytes]:
+    """The text of a part file. It is also what a reducer's script reads."""
+    lines = [b"%b%b%b\n" % (key, separator, value) for key, value, _ in pairs]
+    return repeated(lines, pairs)
 
 
-def _lines(batches: Iterable[Pairs], separator: bytes) -> Iterator[Buffer]:
-    for pairs in batches:
-        text = pairs.as_text()
-        value = [] if pairs.types[1] is Writable.NULL else [separator, text.values]
-        yield from repeated(columns.join(text.keys, *value, b"\n"), pairs.counts)
+def repeated(lines: Iterable[bytes], pairs: list[Pair]) -> Iterator[bytes]:
+    """Each pair's line as many times as the pair occurs, joined into chunks."""
+    if count_pairs(pairs) == len(pairs):
+        yield b"".join(lines)
+        return
+    chunk = bytearray()
+    for line, times in zip(lines, map(times_of, pairs), strict=True):
+        chunk += line * times
+        if len(chunk) > CHUNK:
+            yield bytes(chunk)
+            chunk.clear()
+    yield bytes(chunk)

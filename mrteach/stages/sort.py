@@ -3,42 +3,33 @@
 Nothing is promised about the order of one key's values.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+import heapq
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-import numpy as np
-import pyarrow.compute as pc
+from mrteach.stages.pairs import Batches, Pair, key_of
 
-from mrteach.errors import MrteachError
-from mrteach.stages import columns
-from mrteach.stages.columns import Column, Numbers
-from mrteach.stages.pairs import Pairs
-from mrteach.stages.settings import VALUES_ORDER
-
-Comparator = Callable[[Column], Column]  # From keys to bytes that sort in the order wanted.
+Order = Callable[[Pair], bytes]  # What to sort by: the key, unless the job has a comparator.
 
 
-def sort(pairs: Pairs, latest_first: bool = False) -> Pairs:
-    """Hadoop's map side leaves a few equal keys with the latest first, so we do too."""
-    if latest_first:
-        backwards = np.arange(len(pairs))[::-1]
-        return pairs[backwards[sorted_rows(columns.take(pairs.sort_keys, backwards))]]
-    return pairs[sorted_rows(pairs.sort_keys)]
+def sort(pairs: Iterable[Pair], order: Order = key_of) -> list[Pair]:
+    return sorted(pairs, key=order)
 
 
-def sorted_rows(keys: Column) -> Numbers:
-    """Compare each different key once, however many rows have it. Equal keys keep their order."""
-    return columns.to_numpy(pc.array_sort_indices(pc.dictionary_encode(keys)))
+def merge(runs: Sequence[Batches], order: Order = key_of) -> Iterator[list[Pair]]:
+    """Make one sorted stream of several, with only a few batches of each in memory.
 
-
-def with_values_in_order(batches: Iterable[Pairs], how: str) -> Iterator[Pairs]:
-    """Put each key's values in another of the orders that Hadoop is free to give."""
-    for pairs in batches:
-        if how in ("", "emitted"):
-            yield pairs
-        elif how in ("ascending", "descending"):
-            yield sort(pairs[sorted_rows(pairs.values)], latest_first=how == "descending")
-        elif how.isdecimal():
-            shuffled = np.random.default_rng(int(how)).permutation(pairs.records)
-            yield sort(pairs.spelled_out()[shuffled])
-        else:
-            raise MrteachError(f"{VALUES_ORDER} is emitted, ascending, descending or a seed.")
+    `heapq.merge` could do it pair by pair, but `sorted` is much quicker at joining sorted lists.
+    So the heap only picks the next batch: the one that starts with the lowest key. No later pair
+    can come before that key, so all that is waiting, up to that key, can go.
+    """
+    waiting: list[Pair] = []
+    batches = heapq.merge(*runs, key=lambda batch: order(batch[0]))
+    for count, batch in enumerate(batches, start=1):
+        if count % (2 * len(runs)) == 0:
+            waiting = sort(waiting, order)
+            ready = bisect_right(waiting, order(batch[0]), key=order)
+            yield waiting[:ready]
+            del waiting[:ready]
+        waiting += batch
+    yield sort(waiting, order)

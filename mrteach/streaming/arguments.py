@@ -3,14 +3,14 @@
 import argparse
 import os
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import NoReturn
-from urllib.parse import unquote
 
 from mrteach.errors import MrteachError, did_you_mean
-from mrteach.stages.inputs import without_scheme
-from mrteach.stages.settings import REDUCERS
 from mrteach.streaming.commands import full_name
+from mrteach.streaming.inputs import without_scheme
+from mrteach.streaming.settings import REDUCERS
 from mrteach.streaming.spec import PLAIN_OPTIONS, Spec
 
 GENERIC = ("-D", "-conf", "-fs", "-jt", "-files", "-archives", "-libjars")
@@ -39,7 +39,7 @@ def parse(words: Sequence[str]) -> Spec:
         parser.add_argument(option, action="extend", nargs="+", default=[])
     for option in FLAGS:
         parser.add_argument(option, action="store_true")
-    given = parser.parse_args(_checked(words))
+    given = parser.parse_args(_checked(without_launcher(list(words))))
 
     plain = {field: _only(option, given) for option, field in PLAIN_OPTIONS.items()}
     spec = Spec(
@@ -65,6 +65,24 @@ def parse(words: Sequence[str]) -> Spec:
     if (reducers := _only("-numReduceTasks", given)) is not None:
         spec = spec.having({REDUCERS: reducers})
     return spec.having({REDUCERS: 0}) if spec.reducer == "NONE" else spec
+
+
+def without_launcher(words: list[str]) -> list[str]:
+    """A command line may be pasted whole, from `mapred streaming` or `hadoop jar X.jar` on."""
+    program = Path(words[0]).name if words else ""
+    if program == "mapred" and words[1:2] == ["streaming"]:
+        return words[2:]
+    if program in ("hadoop", "yarn") and words[1:2] == ["jar"]:
+        jars = list(
+            takewhile(lambda word: word.endswith(".jar"), words[2:])
+        )  # A glob may give two.
+        if not any("streaming" in Path(jar).name for jar in jars):
+            raise MrteachError(
+                "That is not the Streaming jar. To run a jar of your own on the cluster, write: "
+                "mrteach hadoop exec hadoop jar ..."
+            )
+        return words[2 + len(jars) :]
+    return words
 
 
 def _checked(words: Sequence[str]) -> list[str]:
@@ -112,16 +130,19 @@ def _entries(lists: list[str]) -> list[str]:
     return [entry for entries in lists for entry in entries.split(",") if entry]
 
 
-def named(entries: Iterable[str | Path]) -> dict[str, str]:
+def named(entries: Iterable[str | os.PathLike[str]]) -> dict[str, str]:
     """Each `path` or `path#alias`, under the name that it has in a task's folder."""
     shipped: dict[str, str] = {}
     for entry in entries:
-        source, alias = str(entry), ""
+        source, alias = os.fspath(entry), ""
         if not os.path.exists(source):
+            from urllib.parse import unquote
+
             source, _, alias = source.partition("#")
             if source.startswith("file:") or "://" not in source:
                 source = unquote(without_scheme(source))
-        name = unquote(alias) or Path(source).name
+            alias = unquote(alias)
+        name = alias or Path(source).name
         if Path(shipped.setdefault(name, source)).resolve() != Path(source).resolve():
             raise MrteachError(
                 f"{shipped[name]} and {source} would both be called {name} in a task's folder. "

@@ -9,7 +9,7 @@ JAVA_CLASS = re.compile(r"([a-z]\w*\.)*[A-Z][\w$]*(\.[A-Z][\w$]+)*", re.ASCII)
 LIBRARY = (
     *("IdentityMapper", "IdentityReducer", "FieldSelectionMapReduce"),
     *("HashPartitioner", "KeyFieldBasedPartitioner", "KeyFieldBasedComparator"),
-    *("NLineInputFormat", "NullOutputFormat"),
+    *("NLineInputFormat", "CombineTextInputFormat", "NullOutputFormat"),
 )
 
 
@@ -37,7 +37,7 @@ def looks_like_java(command: str) -> bool:
 
 def full_name(name: str) -> str:
     """Python users may leave out the package of these classes. Hadoop needs it."""
-    if name == "TextOutputFormat":
+    if name in ("TextOutputFormat", "SequenceFileOutputFormat"):
         return f"org.apache.hadoop.mapred.{name}"
     return f"org.apache.hadoop.mapred.lib.{name}" if name in LIBRARY else name
 

@@ -1,4 +1,4 @@
-"""Stage the files that tasks need, and mend the copies so that they run anywhere.
+"""Stage the files that tasks need, and repair the copies so that they run anywhere.
 
 Both engines start here. The user's own files are only ever read.
 """
@@ -12,6 +12,8 @@ from pathlib import Path
 
 from mrteach.errors import MrteachError
 from mrteach.streaming import commands
+from mrteach.streaming.inputs import similar_file
+from mrteach.streaming.settings import COMPARATOR
 from mrteach.streaming.spec import ROLES, Spec
 
 INTERPRETERS = {
@@ -24,7 +26,6 @@ INTERPRETERS = {
     ".awk": ["awk", "-f"],
 }
 COURSE_PYTHON = re.compile(r"(/usr(/local)?/bin/|/bin/)?python3?(\.exe)?|py")
-COMMANDS = (*ROLES, "map_debug", "reduce_debug")
 
 
 def stage(spec: Spec, folder: Path) -> tuple[Spec, list[str]]:
@@ -36,16 +37,34 @@ def stage(spec: Spec, folder: Path) -> tuple[Spec, list[str]]:
         for name, source in spec.files.items()
         if name not in listed and isinstance(source, str)
     ]
+    if spec.has_partitioner_script and spec.reducers:
+        _refuse_with_partitioner_script(spec)
+        notes.append(
+            "mrteach ran the partitioner script for you. Bare Hadoop cannot: there, -partitioner "
+            "takes only a Java class."
+        )
     for name in [*spec.files, *spec.archives]:
         if name in ("", ".", "..") or re.search(r"[/\\:]", name):
             raise MrteachError(f"A shipped file needs a plain name, not {name!r}.")
     files = {name: _copy(source, folder / name) for name, source in spec.files.items()}
     runnable = {
         role: commands.join(_runnable(commands.words(command), folder))
-        for role in COMMANDS
-        if (command := getattr(spec, role))
+        for role, command in _commands(spec).items()
     }
     return replace(spec, files=files, **runnable), notes  # type: ignore[arg-type]
+
+
+def _refuse_with_partitioner_script(spec: Spec) -> None:
+    """On Hadoop it runs between scripts that talk in lines, so both engines ask for those."""
+    settings = spec.settings
+    wires = {settings[f"stream.{end}"] for end in ("map.output", "reduce.input")}
+    steps = [spec.mapper or "IdentityMapper", spec.combiner or "cat", spec.reducer or "cat"]
+    has_java = any(commands.looks_like_java(step) and step not in spec.files for step in steps)
+    if wires != {"text"} or has_java or spec.aggregates or spec.functions or settings[COMPARATOR]:
+        raise MrteachError(
+            "A partitioner script needs a mapper and a reducer that are scripts and talk in lines, "
+            "and no comparator. Use KeyFieldBasedPartitioner, or with functions a function."
+        )
 
 
 def with_scripts(spec: Spec) -> Spec:
@@ -68,9 +87,7 @@ def with_scripts(spec: Spec) -> Spec:
         return path.name
 
     changed = {}
-    for role in COMMANDS:
-        if (command := getattr(spec, role)) is None:
-            continue
+    for role, command in _commands(spec).items():
         words = [command] if os.path.isfile(command) else commands.words(command)
         if not words:
             raise MrteachError(f"The {role} is an empty command. Give one, or leave it out.")
@@ -83,6 +100,11 @@ def with_scripts(spec: Spec) -> Spec:
                         ship(inner, is_program=False)
         changed[role] = commands.join(words)
     return replace(spec, files=files, **changed)  # type: ignore[arg-type]
+
+
+def _commands(spec: Spec) -> dict[str, str]:
+    roles = [*ROLES, "map_debug", "reduce_debug", *["partitioner"] * spec.has_partitioner_script]
+    return {role: getattr(spec, role) for role in roles if getattr(spec, role) is not None}
 
 
 def _is_users_script(word: str, word_before: str | None, spec: Spec) -> bool:
@@ -109,16 +131,23 @@ def _copy(source: str | bytes, copy: Path) -> str:
     elif os.path.isfile(source):
         shutil.copyfile(source, copy)
     else:
-        raise MrteachError(f"The file {source} does not exist, so it cannot be shipped.")
+        raise cannot_ship(source)
     copy.chmod(0o755)
     with copy.open("rb") as file:
-        has_shebang = _as_saved_on_unix(file.read(6)).startswith(b"#!")
+        has_shebang = as_saved_on_unix(file.read(6)).startswith(b"#!")
     if has_shebang or copy.suffix.lower() in INTERPRETERS:
-        copy.write_bytes(_as_saved_on_unix(copy.read_bytes()))
+        copy.write_bytes(as_saved_on_unix(copy.read_bytes()))
     return str(copy)
 
 
-def _as_saved_on_unix(script: bytes) -> bytes:
+def cannot_ship(source: str) -> MrteachError:
+    return MrteachError(
+        f"The file {source} does not exist, so it cannot be shipped.{similar_file(Path(source))}"
+    )
+
+
+def as_saved_on_unix(script: bytes) -> bytes:
+    """Editors on Windows may save UTF-16, a BOM or CRLF. A shell or javac takes none of them."""
     if script.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         script = script.decode("utf-16", errors="replace").encode()
     if b"\0" in script:  # A launcher with a binary payload, such as a zip application.

@@ -5,10 +5,18 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from urllib.parse import quote
+from typing import Any
 
-from mrteach.stages.settings import COMPARATOR, MAPS, MIN_SPLIT, NEW_NAMES, REDUCERS, Settings
-from mrteach.streaming.commands import full_name
+from mrteach.streaming.commands import class_name, full_name, looks_like_java
+from mrteach.streaming.settings import (
+    COMPARATOR,
+    MAPS,
+    MIN_SPLIT,
+    NEW_NAMES,
+    RECORD_DELIMITER,
+    REDUCERS,
+    Settings,
+)
 
 ROLES = ("mapper", "combiner", "reducer")
 # The options that take one value, and the field that holds it.
@@ -27,8 +35,22 @@ PLAIN_OPTIONS = {
 }
 
 
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Options:
+    """The options that a Job hands to its Spec as they are."""
+
+    input_format: str | None = None
+    input_reader: str | None = None
+    output_format: str | None = None
+    io: str | None = None
+    map_debug: str | None = None
+    reduce_debug: str | None = None
+    lazy_output: bool = False
+    verbose: bool = False
+
+
 @dataclass(frozen=True)
-class Spec:
+class Spec(Options):
     inputs: tuple[str | Path, ...] = ()  # A str may hold globs and commas; a Path is literal.
     output: str | None = None
     mapper: str | None = None  # A command, or the name of a Java class.
@@ -40,15 +62,14 @@ class Spec:
     archives: Mapping[str, str] = field(default_factory=dict)
     libjars: tuple[str, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
-    input_format: str | None = None
-    input_reader: str | None = None
-    output_format: str | None = None
-    partitioner: str | None = None
-    io: str | None = None
-    map_debug: str | None = None
-    reduce_debug: str | None = None
-    lazy_output: bool = False
-    verbose: bool = False
+    partitioner: str | None = None  # A Java class, or a command.
+    # The rest is no part of the command line. It tells what the commands stand for.
+    functions: frozenset[str] = frozenset()  # The roles that Python functions play,
+    mrjob_steps: frozenset[str] = frozenset()  # and those that an MRJob plays.
+    classes: frozenset[str] = frozenset()  # Of the user's, which the functions may yield.
+    packages: frozenset[str] = frozenset()  # The installed ones that they import.
+    protocol: Any = field(default=None, compare=False)  # How mrjob reads the output's lines.
+    hints: tuple[str, ...] = ()  # What could be seen before the job started.
 
     @property
     def settings(self) -> Settings:
@@ -65,6 +86,44 @@ class Spec:
     @property
     def reducers(self) -> int:
         return self.settings.number(REDUCERS)
+
+    @property
+    def last_role(self) -> str:
+        """The one whose output goes into the part files."""
+        return "reducer" if self.reducers else "mapper"
+
+    @property
+    def combines(self) -> bool:
+        return bool(self.reducers and (self.combiner or self.aggregates))
+
+    @property
+    def aggregates(self) -> bool:
+        return (self.reducer or "").lower() == "aggregate"
+
+    @property
+    def input_class(self) -> str:
+        """The class that reads the input, without its package."""
+        given = (self.input_reader or "").split(",")[0] or self.input_format
+        return class_name(given or "TextInputFormat")
+
+    @property
+    def reads_lines(self) -> bool:
+        """Whether each record is an offset and a plain line."""
+        return self.input_class == "TextInputFormat" and not self.settings[RECORD_DELIMITER]
+
+    @property
+    def has_partitioner_script(self) -> bool:
+        name = self.partitioner
+        return bool(name and (name in self.files or not looks_like_java(name)))
+
+    @property
+    def has_own_partitioner(self) -> bool:
+        """Whether the user's code chooses the reducers, in a function or in a script."""
+        return "partitioner" in self.functions or self.has_partitioner_script
+
+    def is_generated(self, role: str) -> bool:
+        """Whether that script is ours, and calls a function or a class of the user's."""
+        return role in self.functions | self.mrjob_steps
 
     def having(self, properties: Mapping[str, object]) -> Spec:
         """A copy with these properties set as well."""
@@ -104,6 +163,8 @@ def _as_text(value: object) -> str:
 
 def _entry(name: str, source: str | bytes) -> str:
     """Hadoop reads each entry of `-files` as a URI, so a space must be `%20`."""
+    from urllib.parse import quote
+
     if isinstance(source, bytes):
         return quote(name)
     uri = source if "://" in source else quote(Path(source).as_posix())

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mrteach.result import counted
-from mrteach.stages import compression
 from mrteach.stages.splits import Split
+from mrteach.streaming import compression
 from mrteach.views.scene import NORMAL, SMALL, Box, Line, Scene
 from mrteach.views.text import decoded, glyph, size_in_bytes, width
 
@@ -56,7 +56,7 @@ class File:
         self.left = max(70, width(f"{self.size:,}", NORMAL, "mono") + 14)
 
     def draw(self, top: float, most: int) -> float:
-        rows = [] if self.path.suffix.lower() in compression.READABLE else self._rows(max(most, 2))
+        rows = [] if compression.is_compressed(self.path) else self._rows(max(most, 2))
         cells = max((len(row.data) for row in rows), default=0)
         wide = max(640, min(cells, CELLS) * CELL + 150)
         title = f"{self.path.name}: {size_in_bytes(self.size)}"

@@ -1,11 +1,11 @@
 """Who did what, and who holds what: a row for each host, with its attempts and its blocks."""
 
 from collections.abc import Collection, Sequence
+from itertools import count
 from typing import Protocol
 
 from mrteach.result import Attempt, counted
 from mrteach.views import palette
-from mrteach.views.charts import axis
 from mrteach.views.scene import SMALL, Box, Line, Scene
 from mrteach.views.text import number, size_in_bytes, width
 
@@ -15,14 +15,16 @@ MOST_ATTEMPTS = 500
 FILLS = {"map": "split0", "reduce": "split1"}
 
 
-class Block(Protocol):
+class StoredBlock(Protocol):
     @property
     def length(self) -> int: ...
     @property
     def hosts(self) -> Sequence[str]: ...
 
 
-def block_chart(blocks: Sequence[Block], hosts: Collection[str], dead: Collection[str]) -> Scene:
+def block_chart(
+    blocks: Sequence[StoredBlock], hosts: Collection[str], dead: Collection[str]
+) -> Scene:
     """The file lies along the top. Under each block are its replicas, on the hosts' rows."""
     scene, shown = Scene(), blocks[:MOST_BLOCKS]
     step = min(130, 900 / max(1, len(shown)))
@@ -54,7 +56,7 @@ def block_chart(blocks: Sequence[Block], hosts: Collection[str], dead: Collectio
     return scene
 
 
-def timeline_chart(attempts: Sequence[Attempt], blocks: Sequence[Block] = ()) -> Scene:
+def timeline_chart(attempts: Sequence[Attempt], blocks: Sequence[StoredBlock] = ()) -> Scene:
     scene = Scene()
     started = sorted((it for it in attempts if it.start), key=lambda it: it.start)
     shown = started[:MOST_ATTEMPTS]
@@ -64,7 +66,6 @@ def timeline_chart(attempts: Sequence[Attempt], blocks: Sequence[Block] = ()) ->
     began = shown[0].start
     span = max(0.001, max(it.end for it in shown) - began)
     scale, unit = (1000, "milliseconds") if span < 2 else (1, "seconds")
-    clock = axis([0, span * scale])
     held = blocks[:MOST_BLOCKS]
     left = len(held) * 30 + 24 * bool(held)
     wide = max(620, 940 - left)
@@ -83,11 +84,10 @@ def timeline_chart(attempts: Sequence[Attempt], blocks: Sequence[Block] = ()) ->
                 _draw_block(scene, place, place * 30, y + high / 2 - 16, 27)
         bars += [(it, y + 7 + row * step) for row, slot in enumerate(slots) for it in slot]
         y += high + 6
-    for value, label in clock.ticks.items():
-        if value <= span * scale:
-            x = at(began + value / scale)
-            scene.add(Line([(x, 0), (x, y)], "edge", 1))
-            scene.text(x, y + 14, label, SMALL, "muted", align=0.5)
+    for value in _ticks(span * scale):
+        x = at(began + value / scale)
+        scene.add(Line([(x, 0), (x, y)], "edge", 1))
+        scene.text(x, y + 14, f"{value:,g}", SMALL, "muted", align=0.5)
     scene.text(
         left + wide / 2, y + 40, f"{unit} since the first task started", SMALL, "muted", align=0.5
     )
@@ -107,9 +107,14 @@ def retries(attempts: Sequence[Attempt]) -> str:
     if len(lost) > 1:
         return f"{len(lost):,} attempts were killed or failed. Only those that succeeded count."
     how = "was killed" if lost[0].state == "killed" else "failed"
-    return (
-        f"An attempt at {lost[0].kind} {lost[0].task} {how}. Another did its work from the start."
-    )
+    return f"An attempt at {lost[0].name} {how}. Another did its work from the start."
+
+
+def _ticks(end: float) -> list[float]:
+    """Round numbers from 0 to `end`, and at most seven."""
+    steps = (digit * 10**power for power in count(-1) for digit in (1, 2, 5))
+    step = next(step for step in steps if end / step < 7)
+    return [step * tick for tick in range(int(end / step) + 1)]
 
 
 def _slots(attempts: list[Attempt]) -> list[list[Attempt]]:
@@ -153,7 +158,7 @@ def _draw_attempt(
     )
     labels = [f"{mark}{kind} {task}{detail}", f"{mark}{kind} {task}", f"{mark}{kind[0]}{task}"]
     wide = max(2, wide - 2)
-    with scene.part(task=f"{kind} {task}"):
+    with scene.part(task=attempt.name):
         scene.add(_bar(kind, lost, x, y, wide, high))
         for label in [*labels, mark.strip() or str(task)]:
             if width(label, SMALL + 1, "bold") < wide - 6:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mrteach.result import counted
-from mrteach.stages import compression
 from mrteach.stages.part_files import part_name
+from mrteach.streaming import compression
 from mrteach.views.chips import BYTES, HEIGHT, Chips
 from mrteach.views.flow import Flow, Item
 from mrteach.views.scene import NORMAL, SMALL, Scene, shares
@@ -97,7 +97,7 @@ class Column:
             return f"{self.holder.removesuffix(' task')} {task}"
         split = self.flow.trace.maps[task].split
         first, last = self.flow.maps[0].split, self.flow.maps[-1].split
-        if split.path.suffix.lower() in compression.READABLE:
+        if compression.is_compressed(split.path):
             return f"{split.path.name}, unpacked"
         span = f"bytes {split.start:,}–{split.end - 1:,}" if split.length else "no bytes"
         if self.brief and last.end > 99_999:
@@ -145,10 +145,7 @@ class Column:
 
 
 def _left_out(flow: Flow, stage: str, task: int, shown: list[Item]) -> str:
-    if (
-        stage == "split"
-        and flow.trace.maps[task].split.path.suffix.lower() not in compression.READABLE
-    ):
+    if stage == "split" and not compression.is_compressed(flow.trace.maps[task].split.path):
         rest = flow.lanes[stage][task].total - sum(item.size for item in shown)
         return f"+ {counted(rest, 'byte')}" * (rest > 0)
     rest = flow.lanes["records" if stage == "split" else stage][task].total - len(shown)

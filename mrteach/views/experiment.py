@@ -10,13 +10,12 @@ from pathlib import Path
 
 from mrteach import runner
 from mrteach.errors import MrteachError
-from mrteach.progress import Watch, progress_bar
+from mrteach.progress import Watch
 from mrteach.result import Result
-from mrteach.stages import compression
-from mrteach.stages.inputs import list_files
-from mrteach.stages.settings import REDUCERS
-from mrteach.stages.splits import UNSPLITTABLE, split_size
-from mrteach.streaming.commands import class_name
+from mrteach.streaming import compression
+from mrteach.streaming.input_formats import TextInputFormat
+from mrteach.streaming.inputs import list_files
+from mrteach.streaming.settings import COMBINER_PASSES, KILL, REDUCERS
 from mrteach.streaming.spec import Spec
 
 SMALL_INPUT = 20_000  # Bytes. It can be edited, and runs while a slider is still moving.
@@ -52,20 +51,13 @@ class Experiment:
         weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
         self._runs = 0
 
-    @property
-    def has_combiner(self) -> bool:
-        named = self.spec.combiner or (self.spec.reducer or "").lower() == "aggregate"
-        return bool(named and self.spec.reducers)
-
-    def run(self, choices: Choices, show_progress: bool = False) -> Result:
+    def run(self, choices: Choices, watch: Watch | None = None) -> Result:
         """A run that succeeds takes the place of the one before it."""
         earlier = list(self.folder.iterdir())
         self._runs += 1
         folder = self.folder / str(self._runs)
         spec = replace(self._changed(choices, folder), output=str(folder / "output"))
-        with progress_bar() as bar:
-            watch = Watch(bar, trace=True) if show_progress else Watch(trace=True)
-            result = runner.run(spec, "local", watch)
+        result = runner.run(spec, "local", replace(watch or Watch(), trace=True))
         if choices.kill and not any(it.state == "killed" for it in result.attempts):
             raise MrteachError(f'This job has no task {choices.kill!r}. Name one like "map 0".')
         for path in earlier:
@@ -76,10 +68,10 @@ class Experiment:
         """None where the size makes no difference."""
         assert result.trace
         total = sum(task.split.length for task in result.trace.maps)
-        by_lines = class_name(self.spec.input_format or "") == "NLineInputFormat"
-        if by_lines or all(path.suffix.lower() in UNSPLITTABLE for path in self.files):
+        by_lines = self.spec.input_class == "NLineInputFormat"
+        if by_lines or not any(map(compression.can_split, self.files)):
             return None
-        size = split_size(total, result.spec.settings)
+        size = TextInputFormat(result.spec.settings).split_size(total)
         return Range(size, min(size, total // MOST_SPLITS + 1), max(size, total))
 
     def reducer_counts(self, result: Result) -> Range | None:
@@ -93,9 +85,9 @@ class Experiment:
         if choices.reducers is not None and spec.reducers:
             spec = spec.having({REDUCERS: choices.reducers})
         if not choices.combiner:
-            spec = spec.having({"mrteach.local.combiner.passes": 0})
+            spec = spec.having({COMBINER_PASSES: 0})
         if choices.kill:
-            spec = spec.having({"mrteach.local.kill": choices.kill})
+            spec = spec.having({KILL: choices.kill})
         if choices.texts:
             spec = replace(spec, inputs=self._copies(choices.texts, folder))
         return spec
@@ -103,7 +95,7 @@ class Experiment:
     def _read_texts(self) -> list[str]:
         """The input, if it is a little text."""
         small = sum(path.stat().st_size for path in self.files) <= SMALL_INPUT
-        plain = not any(path.suffix.lower() in compression.READABLE for path in self.files)
+        plain = not any(compression.is_compressed(path) for path in self.files)
         with suppress(UnicodeDecodeError):
             if small and plain and len(self.files) <= MOST_FILES:
                 return [path.read_bytes().decode() for path in self.files]
@@ -125,9 +117,8 @@ class Experiment:
         ):
             if "\r\n" in old and "\r" not in new:  # A browser's text box has only line feeds.
                 new = new.replace("\n", "\r\n")
-            copy = (
-                folder / str(number) / path.parent.name / path.name
-            )  # Mappers may read both names.
+            # A mapper may look at the name of the file, and at that of its folder.
+            copy = folder / str(number) / path.parent.name / path.name
             copy.parent.mkdir(parents=True)
             copy.write_bytes(new.encode(errors="replace"))
             copies.append(copy)

@@ -10,15 +10,17 @@ from typing import Any
 import anywidget
 import traitlets
 
+from mrteach.engines.output import refuse_to_replace_input
 from mrteach.errors import MrteachError
+from mrteach.progress import Watch, progress_bar
 from mrteach.result import Result
 from mrteach.streaming.spec import Spec
 from mrteach.views import stages
 from mrteach.views.experiment import SMALL_INPUT, Choices, Experiment
 from mrteach.views.flow import Flow
 from mrteach.views.lineage import Memory, prove, recall
-from mrteach.views.picture import Picture
-from mrteach.views.slides import Json, slides
+from mrteach.views.picture import ScenePicture
+from mrteach.views.screens import Json, screens
 from mrteach.views.svg import stylesheet
 
 WEB = Path(__file__).with_name("web")
@@ -36,7 +38,8 @@ class Explorer(anywidget.AnyWidget):
 
     def __init__(self, spec: Spec) -> None:
         self._experiment, self._choices = Experiment(spec), Choices()
-        self._flow = Flow(self._experiment.run(self._choices, show_progress=True))
+        with progress_bar() as bar:
+            self._flow = Flow(self._experiment.run(self._choices, Watch(bar)))
         self._memory: Memory = {}
         self._roomy = False
         self._number = 0  # So that the page can tell a new run from more news of this one.
@@ -69,6 +72,7 @@ class Explorer(anywidget.AnyWidget):
         """Write this run as one HTML file, which needs no kernel and no network."""
         if Path(path).suffix.lower() not in (".html", ".htm"):
             raise MrteachError(f"The page needs a name that ends in .html, not {path}.")
+        refuse_to_replace_input(self._experiment.spec, Path(path))
         Path(path).write_text(self._page(), encoding="utf-8")
         return Path(path)
 
@@ -109,9 +113,9 @@ class Explorer(anywidget.AnyWidget):
             "split_size": experiment.split_sizes(result),
             "reducers": experiment.reducer_counts(result),
         }
-        tasks = dict.fromkeys(f"{it.kind} {it.task}" for it in result.attempts if it.task < 32)
+        tasks = dict.fromkeys(it.name for it in result.attempts if it.task < 32)
         controls = {name: span and vars(span) for name, span in ranges.items()} | {
-            "combiner": self._choices.combiner if experiment.has_combiner else None,
+            "combiner": self._choices.combiner if experiment.spec.combines else None,
             "files": [path.name for path in experiment.files if experiment.originals],
             "texts": list(self._choices.texts or experiment.originals),
             "originals": experiment.originals,
@@ -119,11 +123,11 @@ class Explorer(anywidget.AnyWidget):
             "kill": self._choices.kill,
             "quick": sum(it.split.length for it in self._flow.maps) <= SMALL_INPUT,
         }
-        return slides(self._flow, self._roomy) | {"controls": controls, "number": self._number}
+        return screens(self._flow, self._roomy) | {"controls": controls, "number": self._number}
 
     def _page(self) -> str:
         self._prove()
-        run = json.dumps(slides(self._flow, self._roomy)).replace("<", "\\u003c")
+        run = json.dumps(screens(self._flow, self._roomy)).replace("<", "\\u003c")
         return _read("page.html").format(css=self._css, module=self._esm, run=run)
 
     def __repr__(self) -> str:
@@ -132,5 +136,5 @@ class Explorer(anywidget.AnyWidget):
     def _repr_mimebundle_(self, **options: Any) -> tuple[Json, Json]:
         """Where there is no kernel, a picture of the whole flow stands in for the widget."""
         widget, _ = super()._repr_mimebundle_(**options) or ({}, {})
-        picture, metadata = Picture(stages.figure(self._flow, "all")).bundle()
+        picture, metadata = ScenePicture(stages.figure(self._flow, "all")).bundle()
         return widget | picture | {"text/plain": repr(self)}, metadata

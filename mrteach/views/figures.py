@@ -10,14 +10,17 @@ from typing import Any
 
 from mrteach.errors import MrteachError
 from mrteach.result import Result, counted
-from mrteach.stages import splits
-from mrteach.stages.inputs import list_files
-from mrteach.stages.settings import BLOCK_SIZE
+from mrteach.stages.splits import in_task_order
+from mrteach.streaming.input_formats import TextInputFormat
+from mrteach.streaming.inputs import list_files
+from mrteach.streaming.settings import BLOCK_SIZE
 from mrteach.streaming.spec import Spec
-from mrteach.views import charts, cluster, measures
+from mrteach.views import cluster, measures
+from mrteach.views.bar_chart import bar_chart
 from mrteach.views.byte_grid import Grid, byte_grid
+from mrteach.views.line_chart import LineChart
 from mrteach.views.network import network
-from mrteach.views.picture import Picture
+from mrteach.views.picture import Picture, ScenePicture
 from mrteach.views.scene import Scene
 from mrteach.views.text import number, size_in_bytes
 
@@ -25,21 +28,21 @@ from mrteach.views.text import number, size_in_bytes
 def bars(data: Any, title: str = "", unit: str = "") -> Picture:
     """A bar chart of a dict, a Series, a table or a Result, in the order given."""
     labels, series, _ = _figures(data)
-    return _titled(charts.bar_chart([str(it) for it in labels], series, unit), title, "A bar chart")
+    return _titled(bar_chart([str(it) for it in labels], series, unit), title, "A bar chart")
 
 
 def lines(data: Any, title: str = "", x: str = "", y: str = "", log: str = "") -> Picture:
     """A line for each column of the same kinds of data. `log` is "x", "y" or "xy"."""
     labels, series, name = _figures(data)
     xs = [float(it) if isinstance(it, Real) else str(it) for it in labels]
-    return _titled(charts.line_chart(xs, series, x or name, y, log), title, "A line chart")
+    return LineChart(xs, series, title, x or name, y, log)
 
 
 def load(result: Result, title: str = "The load on each reducer") -> Picture:
     """The pairs that each reducer read and, if the run was traced, the largest groups."""
     if not measures.loads(result):
         raise MrteachError("This job has no reducers, so there is no load to show.")
-    return Picture(measures.load_chart(result).headed(title, measures.skew(result)))
+    return ScenePicture(measures.load_chart(result).headed(title, measures.skew(result)))
 
 
 def compare(runs: Mapping[str, Result], *counters: str, title: str = "") -> Picture:
@@ -56,20 +59,22 @@ def file_bytes(
     block = spec.settings.number(BLOCK_SIZE, least=1)
     files = list_files([Path(path)], spec.settings)
     settings = spec.with_split_size(block if split_size is None else split_size).settings
-    cut = splits.in_task_order(splits.split_files(files, settings))
+    cut = in_task_order(TextInputFormat(settings).splits(files))
     scene = byte_grid(cut, Grid(block, bare=split_size is None and block_size is None))
     size = size_in_bytes(sum(it.length for it in cut))
     scene.description = f"{size} in {counted(len(cut), 'split')}"
-    return Picture(scene)
+    return ScenePicture(scene)
 
 
-def timeline(result: Result, blocks: Sequence[cluster.Block] = (), title: str = "") -> Picture:
+def timeline(
+    result: Result, blocks: Sequence[cluster.StoredBlock] = (), title: str = ""
+) -> Picture:
     """Every attempt at every task, by host; beside the blocks that each host holds, if given."""
     return _titled(cluster.timeline_chart(result.attempts, blocks), title, "Task attempts by host")
 
 
 def blocks(
-    blocks: Sequence[cluster.Block],
+    blocks: Sequence[cluster.StoredBlock],
     hosts: Collection[str] = (),
     dead: Collection[str] = (),
     title: str = "",
@@ -79,7 +84,7 @@ def blocks(
     live = [len(set(block.hosts) - _names(dead)) for block in blocks[: cluster.MOST_BLOCKS]]
     scene = scene.headed(title) if title else scene
     scene.description = f"{title or counted(len(blocks), 'block')}, with live replicas {live}"
-    return Picture(scene)
+    return ScenePicture(scene)
 
 
 def graph(
@@ -107,7 +112,7 @@ def graph(
 
 def _titled(scene: Scene, title: str, otherwise: str) -> Picture:
     """The description leaves figures out, since times differ from run to run."""
-    return Picture(scene.headed(title) if title else Scene(otherwise, scene.shapes))
+    return ScenePicture(scene.headed(title) if title else Scene(otherwise, scene.shapes))
 
 
 def _names(given: Collection[Any]) -> set[str]:

@@ -10,10 +10,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from mrteach.errors import MrteachError
-from mrteach.functions import is_function, readable
+from mrteach.functions.showing import readable
 from mrteach.result import Result
-from mrteach.stages import compression
-from mrteach.stages.settings import OUTPUT_SEPARATOR
+from mrteach.streaming import compression
+from mrteach.streaming.settings import OUTPUT_SEPARATOR
 from mrteach.streaming.spec import Spec
 from mrteach.trace import MapTrace, Pair, ReduceTrace
 from mrteach.views.text import decoded
@@ -126,7 +126,7 @@ class Flow:
 
     def _pieces(self, task: MapTrace, cuts: list[int]) -> Iterable[Item]:
         split, records = task.split, task.records
-        if split.path.suffix.lower() in compression.READABLE:  # Show what comes out of it.
+        if compression.is_compressed(split.path):  # Show what comes out of it.
             for it in records:
                 yield Item(str(it.offset), [decoded(it.value)], size=it.length, offset=it.offset)
             return
@@ -194,7 +194,7 @@ class Flow:
 
 
 def as_text(spec: Spec, pair: Pair) -> tuple[str, str]:
-    if is_function(spec.mapper):
+    if "mapper" in spec.functions:
         return readable(spec, *pair)
     return decoded(pair.key), decoded(pair.value)
 
@@ -203,13 +203,17 @@ def _separators(spec: Spec) -> dict[str, str]:
     """What stands between key and value, at each stage where pairs are lines of text."""
     settings = spec.settings
     found = {"output": settings[OUTPUT_SEPARATOR]}
-    for stage, script, end in [
-        ("map", spec.mapper, "map.output"),
-        ("combine", spec.combiner, "reduce.output"),
-        ("sort", spec.reducer, "reduce.input"),
-        ("reduce", spec.reducer, "reduce.output"),
+    for stage, role, end in [
+        ("map", "mapper", "map.output"),
+        ("combine", "combiner", "reduce.output"),
+        ("sort", "reducer", "reduce.input"),
+        ("reduce", "reducer", "reduce.output"),
     ]:
-        if script and not is_function(script) and settings[f"stream.{end}"] == "text":
+        if (
+            getattr(spec, role)
+            and role not in spec.functions
+            and settings[f"stream.{end}"] == "text"
+        ):
             found[stage] = settings[f"stream.{end}.field.separator"]
     return found
 

@@ -8,15 +8,17 @@ and all that we know is that the output came from the whole task.
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import groupby
+from threading import Event
 
-from mrteach.engines.local.rehearsal import Rehearsal, rehearsal
-from mrteach.engines.local.task import CORES
+from mrteach.engines.local.cores import CORES, side_by_side
+from mrteach.engines.local.rerun import OutOfTime, Rerun, rerunning
 from mrteach.errors import MrteachError
-from mrteach.stages.pairs import Pairs
+from mrteach.stages import pairs
 from mrteach.stages.splits import Split
+from mrteach.streaming.input_formats import as_pairs
+from mrteach.streaming.writables import as_text
 from mrteach.trace import LONGEST, MapTrace, Pair
 from mrteach.views.flow import Flow, Item
 from mrteach.views.scene import shares
@@ -24,7 +26,7 @@ from mrteach.views.scene import shares
 FEWEST = 16  # Inputs of each script that get a run of their own, however slow it is.
 SECONDS = 5  # What further runs of one script may take.
 TASKS = 16  # No picture shows more.
-PATIENCE = 10  # Seconds for one run.
+PATIENCE = 60  # Seconds for all the runs, however slow the scripts turn out to be.
 TOO_MANY = "There are too many to trace one by one, so all that may be involved are lit."
 
 
@@ -33,7 +35,7 @@ class Unit:
     """Input that a script could be given alone: one record, or one key's pairs."""
 
     items: list[Item]
-    pairs: Pairs
+    pairs: list[pairs.Pair]
     rank: int
 
 
@@ -55,31 +57,29 @@ class Question:
 
 
 Batch = list[Unit]  # The input of one run,
-Output = list[Pair] | None  # and what came of it, or None if it failed.
-Memory = dict[Hashable, Output]
+Written = list[Pair] | None  # and what came of it, or None if it failed.
+Memory = dict[Hashable, Written]
 
 
 def prove(flow: Flow, memory: Memory, most: int = 128) -> None:
     """Give sources to the output of the mapper, the combiner and the reducer."""
-    with rehearsal(flow.spec) as stage, ThreadPoolExecutor(CORES) as pool:
-        stage.space.maps = len(flow.maps)
-        trials = [
-            (question, batches, [pool.submit(_rerun, stage, question, it) for it in batches])
-            for question, batches in _plan(flow, stage, most)
-        ]
-        for question, batches, runs in trials:
-            outputs = [run.result() for run in runs]
-            memory |= {
-                _name(question, it): given for it, given in zip(batches, outputs, strict=True)
-            }
-            _conclude(question, batches, outputs)
+    with rerunning(flow.spec, PATIENCE) as rerun:
+        rerun.space.maps = len(flow.maps)
+        plan = list(_plan(flow, rerun, most))
+        runs = [(question, batch) for question, batches in plan for batch in batches]
+        written = iter(side_by_side(lambda run: _run_alone(rerun, *run), runs, Event()))
+    for question, batches in plan:
+        outputs = [next(written) for _ in batches]
+        for batch, output in zip(batches, outputs, strict=True):
+            memory[_name(question, batch)] = output
+        _conclude(question, batches, outputs)
     flow.proven = True
 
 
 def recall(flow: Flow, memory: Memory, most: int = 128) -> None:
     """Prove what can be proved from the runs in `memory`, which takes no time."""
-    with rehearsal(flow.spec) as stage:
-        plan = list(_plan(flow, stage, most))
+    with rerunning(flow.spec, PATIENCE) as rerun:
+        plan = list(_plan(flow, rerun, most))
     for question, batches in plan:
         outputs = [_known(question, it) or memory.get(_name(question, it)) for it in batches]
         for item, sources in zip(
@@ -89,11 +89,11 @@ def recall(flow: Flow, memory: Memory, most: int = 128) -> None:
     flow.proven = not any(question.is_open for question, _ in plan)
 
 
-def _plan(flow: Flow, stage: Rehearsal, most: int) -> Iterator[tuple[Question, list[Batch]]]:
+def _plan(flow: Flow, rerun: Rerun, most: int) -> Iterator[tuple[Question, list[Batch]]]:
     """The open questions, and the runs that would answer each."""
     quickest = min((it.end - it.start for it in flow.result.attempts), default=0)
     most = max(FEWEST, min(most * flow.complete, int(SECONDS * CORES / max(quickest, 0.001))))
-    questions = list(_questions(flow, stage))
+    questions = list(_questions(flow, rerun))
     for script in ("mapper", "combiner", "reducer"):
         alike = [it for it in questions if it.script == script]
         for it, share in zip(alike, shares([len(it.units) for it in alike], most), strict=True):
@@ -103,13 +103,13 @@ def _plan(flow: Flow, stage: Rehearsal, most: int) -> Iterator[tuple[Question, l
 
 def _name(question: Question, batch: Batch) -> Hashable:
     file = question.split and question.split.path.name
-    return question.script, file, tuple(row for unit in batch for row in unit.pairs.rows())
+    return question.script, file, tuple(row for unit in batch for row in unit.pairs)
 
 
-def _questions(flow: Flow, stage: Rehearsal) -> Iterator[Question]:
+def _questions(flow: Flow, rerun: Rerun) -> Iterator[Question]:
     for place, task in enumerate(flow.maps):
         outputs = flow.items("map", task.number)
-        units = _records(flow, task, stage, read=place < TASKS)
+        units = _records(flow, task, rerun, read=place < TASKS)
         all_units = len(units) == flow.lanes["records"][task.number].total
         all_outputs = len(outputs) == flow.lanes["map"][task.number].total
         yield Question("mapper", task.number, task.split, units, outputs, all_units, all_outputs)
@@ -122,21 +122,18 @@ def _questions(flow: Flow, stage: Rehearsal) -> Iterator[Question]:
             by_key = groupby(sorted(before, key=_key), _key)
             units = [_unit(flow, list(items)) for _, items in by_key]
             yield Question("combiner", task.number, task.split, units, after)
-    for task_ in flow.trace.reduces if flow.complete else []:
-        units = [_unit(flow, [group]) for group in flow.items("group", task_.number)]
-        yield Question("reducer", task_.number, None, units, flow.items("reduce", task_.number))
+    for reduce_task in flow.trace.reduces if flow.complete else []:
+        units = [_unit(flow, [group]) for group in flow.items("group", reduce_task.number)]
+        yield Question(
+            "reducer", reduce_task.number, None, units, flow.items("reduce", reduce_task.number)
+        )
 
 
-def _records(flow: Flow, task: MapTrace, stage: Rehearsal, read: bool) -> list[Unit]:
+def _records(flow: Flow, task: MapTrace, rerun: Rerun, read: bool) -> list[Unit]:
     """Read the records again, for a trace keeps neither their types nor all of a long one."""
     items = flow.items("records", task.number)
-    rows: list[Pairs] = []
-    for records in stage.plan.input_format.records(task.split, stage.plan.settings) if read else []:
-        rows += [records.pairs[n : n + 1] for n in range(min(len(records.pairs), len(items)))]
-        if len(rows) >= len(items):
-            break
-    rows += [Pairs.of([])] * len(items)
-    return [Unit([item], rows[place], place) for place, item in enumerate(items)]
+    records = as_pairs(rerun.records(task.split, len(items))) if read else []
+    return [Unit([item], records[place : place + 1], place) for place, item in enumerate(items)]
 
 
 def _key(item: Item) -> bytes:
@@ -144,7 +141,9 @@ def _key(item: Item) -> bytes:
 
 
 def _unit(flow: Flow, items: list[Item]) -> Unit:
-    return Unit(items, Pairs.of(it for item in items for it in item.raw), flow.ranks[items[0].key])
+    return Unit(
+        items, [(*pair, 1) for item in items for pair in item.raw], flow.ranks[items[0].key]
+    )
 
 
 def _batches(units: list[Unit], most: int) -> list[Batch]:
@@ -154,28 +153,30 @@ def _batches(units: list[Unit], most: int) -> list[Batch]:
     return [[units[place] for place in run] for _, run in runs]
 
 
-def _known(question: Question, batch: Batch) -> Output:
+def _known(question: Question, batch: Batch) -> Written:
     """A batch of all that the task had needs no second run."""
     if question.all_units and len(batch) == len(question.units):
         return [item.raw[0] for item in question.outputs]
     return None
 
 
-def _rerun(stage: Rehearsal, question: Question, batch: Batch) -> Output:
+def _run_alone(rerun: Rerun, question: Question, batch: Batch) -> Written:
     if known := _known(question, batch):
         return known
-    if not all(len(unit.pairs) for unit in batch):
+    if not all(unit.pairs for unit in batch):
         return None
-    pairs = Pairs.concat([unit.pairs for unit in batch])
+    given = [pair for unit in batch for pair in unit.pairs]
     try:
-        given = stage.run(question.script, pairs, question.task, question.split, PATIENCE)
-    except MrteachError:
+        written = rerun.run(question.script, given, question.task, question.split)
+    except (MrteachError, OutOfTime):
         return None
-    rows = given[: len(question.outputs) + 1].as_text().rows()
+    rows = as_text(
+        written[: len(question.outputs) + 1], getattr(rerun.plan, question.script).writes
+    )
     return [Pair(key[:LONGEST], value[:LONGEST]) for key, value, _ in rows]
 
 
-def _conclude(question: Question, batches: list[Batch], runs: list[Output]) -> None:
+def _conclude(question: Question, batches: list[Batch], runs: list[Written]) -> None:
     script, outputs = question.script, question.outputs
     unit = "record" if script == "mapper" else "group"
     doubt = f"The {script}'s output cannot be traced to single {unit}s, so its whole task is lit."
@@ -186,7 +187,7 @@ def _conclude(question: Question, batches: list[Batch], runs: list[Output]) -> N
         item.sources = found[place] if place < len(found) else [whole_task]
 
 
-def _agreed(question: Question, batches: list[Batch], runs: list[Output]) -> list[list[Item]]:
+def _agreed(question: Question, batches: list[Batch], runs: list[Written]) -> list[list[Item]]:
     """The sources of the first outputs, as far as the runs apart bear out the real run."""
     again: list[Pair] = []
     givers = []

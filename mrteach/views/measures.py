@@ -6,7 +6,7 @@ from mrteach.errors import MrteachError
 from mrteach.result import Result
 from mrteach.trace import Pair
 from mrteach.views import palette
-from mrteach.views.charts import Bar, draw_bars, widest
+from mrteach.views.bar_chart import Bar, draw_bars, widest
 from mrteach.views.flow import as_text
 from mrteach.views.scene import Scene
 

@@ -1,19 +1,19 @@
 """Draw a scene with matplotlib, as a figure that shows itself in a notebook."""
 
 from base64 import b64encode
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from io import BytesIO
 from itertools import groupby
 from typing import Any
 
-import numpy as np
 from matplotlib import font_manager, rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyBboxPatch, Patch, PathPatch
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
-from PIL import Image, ImageColor
+from PIL import Image
 
 from mrteach.views import text as type_
 from mrteach.views.palette import theme
@@ -21,7 +21,7 @@ from mrteach.views.scene import Box, Line, Scene, Text
 
 POINTS = 72  # To the inch. A pixel of the scene is a point of the figure.
 ROOM = (1100, 600)  # In a notebook on a projector. A small picture grows a little to fill it.
-BLENDS = 20
+COLOURS = 64  # In a PNG. With a palette it is under half the size, and so is a notebook.
 # Matplotlib's own fonts have no Chinese, Japanese or Korean. Most machines have one of these.
 WIDE_FONTS = ("Noto Sans CJK", "Microsoft YaHei", "Malgun", "Hiragino Sans", "Arial Unicode")
 
@@ -29,12 +29,51 @@ WIDE_FONTS = ("Noto Sans CJK", "Microsoft YaHei", "Malgun", "Hiragino Sans", "Ar
 class Picture(Figure):
     """An ordinary matplotlib figure, but unknown to pyplot, so that it shows exactly once."""
 
+    def __init__(
+        self,
+        description: str,
+        size: tuple[float, float],
+        again: Callable[..., "Picture"],
+        dark: bool,
+    ) -> None:
+        """`size` is in pixels. `again(dark=True)` draws the same picture once more."""
+        self.description, self.colours, self._again = description, theme(dark), again
+        zoom = max(0.9, min(1.25, ROOM[0] / size[0], ROOM[1] / size[1]))
+        inches = (size[0] / POINTS, size[1] / POINTS)
+        super().__init__(inches, POINTS * zoom, facecolor=self.colours["paper"])
+
+    def dark(self) -> "Picture":
+        """The same picture, for dark slides."""
+        return self._again(dark=True)
+
+    def png(self) -> bytes:
+        canvas, file = FigureCanvasAgg(self), BytesIO()
+        with rc_context({"text.hinting": "no_hinting"}):
+            pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
+        image = Image.frombytes("RGBA", size, pixels).convert("RGB")
+        image.quantize(COLOURS, Image.Quantize.MAXCOVERAGE).save(file, "png", optimize=True)
+        return file.getvalue()
+
+    def bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """What a notebook keeps of the picture, and the metadata that goes with it."""
+        data = {"image/png": b64encode(self.png()).decode(), "text/plain": repr(self)}
+        return data, {"image/png": {"alt": self.description}}
+
+    def __repr__(self) -> str:
+        return f"<Picture: {self.description}>"
+
+    def _ipython_display_(self) -> None:
+        """This comes before the printer that pyplot sets up for every kind of Figure."""
+        from IPython.display import publish_display_data
+
+        publish_display_data(*self.bundle())
+
+
+class ScenePicture(Picture):
     def __init__(self, scene: Scene, dark: bool = False) -> None:
-        self.scene, self._colours = scene, theme(dark)
+        self.scene = scene
         left, top, width, height, *_ = scene.bounds()
-        size, paper = (width / POINTS, height / POINTS), self._colours["paper"]
-        zoom = max(0.9, min(1.25, ROOM[0] / width, ROOM[1] / height))
-        super().__init__(size, POINTS * zoom, facecolor=paper)
+        super().__init__(scene.description, (width, height), partial(ScenePicture, scene), dark)
         self.set_layout_engine("none")
         flipped = Affine2D().translate(-left, -top - height).scale(1 / width, -1 / height)
         self._place = flipped + self.transFigure
@@ -43,38 +82,6 @@ class Picture(Figure):
                 self._write(shape, order)
             else:
                 self._paint(shape, order)
-
-    def dark(self) -> "Picture":
-        """The same picture, for dark slides."""
-        return Picture(self.scene, dark=True)
-
-    def png(self) -> bytes:
-        """With a palette, which makes it a third of the size."""
-        canvas = FigureCanvasAgg(self)
-        with rc_context({"text.hinting": "no_hinting"}):
-            canvas.draw()  # type: ignore[no-untyped-call]
-        pixels = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
-        roles: set[str | None] = {"paper"}
-        for shape in self.scene.flat():
-            roles |= {shape.fill, shape.stroke} if isinstance(shape, Box) else {shape.colour}
-        flat = [colour for role, colour in self._colours.items() if role in roles]
-        file = BytesIO()
-        _with_palette(Image.fromarray(pixels).convert("RGB"), flat).save(file, "png", optimize=True)
-        return file.getvalue()
-
-    def bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """What a notebook keeps of the picture, and the metadata that goes with it."""
-        data = {"image/png": b64encode(self.png()).decode(), "text/plain": repr(self)}
-        return data, {"image/png": {"alt": self.scene.description}}
-
-    def __repr__(self) -> str:
-        return f"<Picture: {self.scene.description}>"
-
-    def _ipython_display_(self) -> None:
-        """This comes before the printer that pyplot sets up for every kind of Figure."""
-        from IPython.display import publish_display_data
-
-        publish_display_data(*self.bundle())
 
     def _paint(self, shape: Box | Line, order: int) -> None:
         patch: Patch
@@ -90,8 +97,8 @@ class Picture(Figure):
             patch = PathPatch(Path(shape.points, codes), joinstyle="round")
             fill, stroke = shape.colour if shape.filled else None, shape.colour
         patch.set(
-            facecolor=self._colours[fill] if fill else "none",
-            edgecolor=self._colours[stroke] if stroke else "none",
+            facecolor=self.colours[fill] if fill else "none",
+            edgecolor=self.colours[stroke] if stroke else "none",
             linewidth=shape.weight,
             linestyle=(0, (6 / shape.weight, 4 / shape.weight)) if shape.dashed else "solid",
             transform=self._place,
@@ -127,7 +134,7 @@ class Picture(Figure):
             shape.baseline,
             shape.text,
             fontproperties=font_manager.FontProperties(fname=file, size=shape.size),
-            color=self._colours[shape.colour],
+            color=self.colours[shape.colour],
             transform=self._place,
             zorder=order,
             parse_math=False,
@@ -146,20 +153,3 @@ def _font_with(character: str, font: str) -> str | None:
     return next(
         (it for it in files if font_manager.get_font(it).get_char_index(ord(character))), None
     )
-
-
-def _with_palette(image: Image.Image, flat: list[str]) -> Image.Image:
-    """Keep the flat colours exactly, and a few blends of them to smooth the edges."""
-    blends = image.quantize(len(flat) + BLENDS, Image.Quantize.FASTOCTREE).getpalette() or []
-    exact = np.array([ImageColor.getrgb(colour) for colour in flat], np.int32)
-    others = np.array(blends, np.int32).reshape(-1, 3)
-    distinct = ((others[:, None] - exact) ** 2).sum(axis=2).min(axis=1) > 150
-    palette = np.concatenate([exact, others[distinct]])
-    present = np.array([colour for _, colour in image.getcolors(1 << 24) or []], np.int32)
-    nearest = ((present[:, None] - palette) ** 2).sum(axis=2).argmin(axis=1)
-    lookup = np.zeros(1 << 24, np.uint8)
-    lookup[(present << np.array([0, 8, 16])).sum(axis=1)] = nearest
-    packed = np.asarray(image.convert("RGBA")).view("<u4")[..., 0] & 0xFFFFFF
-    small = Image.fromarray(lookup[packed])
-    small.putpalette(palette.astype(np.uint8).tobytes())
-    return small

@@ -9,7 +9,7 @@ import ipywidgets
 from mrteach.errors import MrteachError
 from mrteach.result import Result
 from mrteach.views.experiment import Choices, Experiment, Range
-from mrteach.views.picture import Picture
+from mrteach.views.picture import ScenePicture
 from mrteach.views.scene import Scene
 from mrteach.views.svg import stylesheet, svg
 
@@ -54,5 +54,5 @@ class Sliders(ipywidgets.VBox):  # type: ignore[misc]
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """Where there is no kernel, the picture stands in for the widget."""
-        picture, metadata = Picture(self.scene).bundle()
+        picture, metadata = ScenePicture(self.scene).bundle()
         return super()._repr_mimebundle_(**options) | picture | {"text/plain": repr(self)}, metadata

@@ -2,7 +2,7 @@
 
 from mrteach.errors import MrteachError
 from mrteach.result import counted
-from mrteach.stages.settings import BLOCK_SIZE
+from mrteach.streaming.settings import BLOCK_SIZE, RECORD_DELIMITER
 from mrteach.views.byte_grid import Grid, byte_grid
 from mrteach.views.flow import STAGES, Flow
 from mrteach.views.layout import TALL, Layout
@@ -57,7 +57,7 @@ def sorted_shuffle(flow: Flow) -> Layout:
 
 def splits(flow: Flow) -> Scene:
     settings = flow.spec.settings
-    by_lines = not flow.spec.input_reader and not settings["textinputformat.record.delimiter"]
+    by_lines = not flow.spec.input_reader and not settings[RECORD_DELIMITER]
     ids = {
         (task.split.path, record.offset): record.id
         for task in flow.maps

@@ -1,14 +1,13 @@
 """Each stage of a run as a pandas table."""
 
-from typing import TYPE_CHECKING
+from html import escape
+
+import pandas as pd
 
 from mrteach.stages.part_files import part_name
 from mrteach.views.flow import Flow, Item
 from mrteach.views.stages import sample_note
 from mrteach.views.text import decoded, plain
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 COLUMNS = {
     "split": ["map task", "file", "start", "length", "records"],
@@ -24,9 +23,24 @@ COLUMNS = {
 }
 
 
-def table(flow: Flow, stage: str) -> "pd.DataFrame":
-    from mrteach.views.table import Table
+class Table(pd.DataFrame):  # type: ignore[misc]
+    """It shows users' text as typed, and says so if it holds only a sample."""
 
+    @property
+    def _constructor(self) -> type["Table"]:
+        return Table
+
+    def __repr__(self) -> str:
+        return "\n".join(filter(None, [super().__repr__(), self.attrs.get("note")]))
+
+    def _repr_html_(self) -> str:
+        """Jupyter would set `$x$` as mathematics, but not across the edge of an element."""
+        html = (super()._repr_html_() or "").replace("$", '<span class="mathjax_ignore">$</span>')
+        note = f"<p>{escape(self.attrs['note'])}</p>" if "note" in self.attrs else ""
+        return f'<div class="mathjax_ignore tex2jax_ignore">{html}{note}</div>'
+
+
+def table(flow: Flow, stage: str) -> pd.DataFrame:
     rows: list[list[object]]
     if stage == "split":
         rows = [

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from mrteach.result import Result
-from mrteach.views import stages, tables
+from mrteach.views import stages
 from mrteach.views.flow import Flow
 from mrteach.views.lineage import prove
-from mrteach.views.picture import Picture
+from mrteach.views.picture import Picture, ScenePicture
 from mrteach.views.scene import Scene
 
 if TYPE_CHECKING:
@@ -32,10 +32,12 @@ class Walkthrough:
 
     def figure(self, stage: str = "all") -> Picture:
         """A matplotlib figure of one stage, or of the whole flow."""
-        return Picture(self._scene(stage))
+        return ScenePicture(self._scene(stage))
 
     def table(self, stage: str) -> pd.DataFrame:
         """What the tasks had at that stage. Tabs, line ends and stray bytes are spelled out."""
+        from mrteach.views import tables
+
         stages.require(self.flow, stage)
         return tables.table(self.flow, stage)
 

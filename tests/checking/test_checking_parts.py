@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from mrteach.checking import Sample, difference, shrink
 from mrteach.checking.cuts import lines_by_split
-from mrteach.diagnosis.replay import turning_point
-from mrteach.stages.records import read_lines
-from mrteach.stages.settings import Settings
+from mrteach.checking.shrinking import turning_point
 from mrteach.stages.splits import split_file
+from mrteach.streaming.input_formats import TextInputFormat
+from mrteach.streaming.settings import Settings
 from mrteach.streaming.spec import Spec
 
 quick = settings(derandomize=True, max_examples=60, deadline=None, database=None)
@@ -73,7 +73,7 @@ def test_the_lines_of_each_split_are_those_that_the_engine_reads(write):
     offsets = Sample.of(Spec(inputs=(path,))).offsets(path)
     for size in range(1, 30):
         splits = split_file(path, size)
-        read = [sum(len(it.pairs) for it in read_lines(split, Settings({}))) for split in splits]
+        read = [sum(map(len, TextInputFormat(Settings({})).records(split))) for split in splits]
         assert lines_by_split(offsets, size) == read
 
 

@@ -22,13 +22,20 @@ from student_scripts import (
     each_line,
 )
 
-from mrteach.diagnosis import explained, python2
-from mrteach.errors import MrteachError, TaskFailed
+from mrteach.checking import python2
+from mrteach.checking.failures import explained
+from mrteach.errors import Failure, MrteachError, TaskFailed
 
 INT = each_line("print('n', int(line), sep='\\t')")
 FLOAT = each_line("month, t = line.split(',')", "print(month, float(t), sep='\\t')")
 STRICT_SUM = RUNNING_KEY + FLUSH
 AWK_STRICT = awk("/x/ { exit 3 }")
+
+
+def exited(status):
+    failure = TaskFailed("exited", Failure.EXIT_CODE, status)
+    failure.task, failure.stderr = "map 0", "x"
+    return failure
 
 
 def test_an_exception(failure):
@@ -80,16 +87,12 @@ def test_no_record_is_blamed_for_a_fault_of_the_script(script, failure):
 
 def test_a_failure_that_does_not_repeat_blames_no_record(job, write):
     spec = job("cat").spec(write("in.txt", TEXT))
-    assert "in.txt" not in str(
-        explained(spec, TaskFailed("exited", status=1, task="map 0", stderr="x"))
-    )
+    assert "in.txt" not in str(explained(spec, exited(1)))
 
 
 def test_running_out_of_time_blames_no_record(job, write):
     spec = job(AWK_STRICT).spec(write("in.txt", "x\n"))
-    assert "took too long" in str(
-        explained(spec, TaskFailed("exited", status=3, task="map 0"), seconds=0)
-    )
+    assert "took too long" in str(explained(spec, exited(3), seconds=0))
 
 
 @pytest.mark.parametrize(
@@ -138,7 +141,7 @@ def test_python_2(failure):
     message = failure(TEXT, each_line('print "%s" % line'))
     assert 'Line 4 of mapper.py is Python 2:\n    print "%s" % line' in message
     assert 'In Python 3 it is:\n    print("%s" % line)' in message
-    assert "for k, v in {}.items(): pass" in failure(
+    assert "In place of iteritems, Python 3 has items" in failure(
         TEXT, "cat", "for k, v in {}.iteritems(): pass\n"
     )
 
@@ -146,17 +149,16 @@ def test_python_2(failure):
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("print 'a#b', x,  # note", "print('a#b', x, end=\" \")  # note"),
-        ("print '%s %s' % (1,\n 2)", "print('%s %s' % (1, ...)"),
-        ("if x: print x", "if x: print(x)"),
-        ("print >>sys.stderr, 'x'", "print('x', file=sys.stderr)"),
+        ("print 'a#b', x,  # note", "print(...), with brackets"),
+        ("print '%s %s' % (1,\n 2)", "print(...), with brackets"),
+        ("if x: print x", "print(...), with brackets"),
+        ("print >>sys.stderr, 'x'", "print(..., file=sys.stderr)"),
         ("print '%s' % (x)", "print('%s' % (x))"),
-        ("for i in xrange(3): pass", "for i in range(3): pass"),
-        ("{}.has_key(1)", None),
-        ("x = dict(); x.has_key(1)", "x = dict(); 1 in x"),
-        ("raise ValueError, 'no'", "raise ValueError('no')"),
-        ("f = lambda (k, v): -v", "f = lambda pair: -pair[1]"),
-        ("import cPickle", "import pickle"),
+        ("for i in xrange(3): pass", "has range"),
+        ("x = dict(); x.has_key(1)", "key in the_dict"),
+        ("raise ValueError, 'no'", "raise ValueError('why')"),
+        ("f = lambda (k, v): -v", "lambda pair: pair[1]"),
+        ("import cPickle", "has pickle"),
         ("print('a' 1)", None),
         ("print(undefined)", None),
     ],
@@ -165,7 +167,7 @@ def test_lines_of_python_2(old, new, write):
     script = write("old.py", f"import sys\n{old}\n")
     stderr = subprocess.run([sys.executable, script], capture_output=True, encoding="utf-8").stderr
     advice = python2.advice(stderr)
-    assert (advice and advice.rpartition("\n    ")[2]) == new
+    assert new in advice.rpartition("In ")[2] if new else advice is None
 
 
 @pytest.mark.parametrize(

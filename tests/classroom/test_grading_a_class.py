@@ -115,7 +115,7 @@ def graded(bubblewrap, homework, right, blank, tmp_path_factory):
             "corrupt.ipynb": json.dumps(right.notebook)[:300],
             "essay.pdf": "%PDF",
         }
-        files.furnish(handed_in, {name: text.encode() for name, text in others.items()})
+        files.write_files(handed_in, {name: text.encode() for name, text in others.items()})
         before = contents(handed_in)
         limits = ["--timeout", 6, "--memory", 400]
         environment = os.environ | {"GRADING_TOKEN": "made up"}

@@ -10,7 +10,7 @@ import psutil
 import pytest
 from classroom_support import HOMEWORK, gradebook, mrteach, write_master
 
-from mrteach.classroom.grading.isolation import Walls
+from mrteach.classroom.grading.isolation import Isolation
 from mrteach.classroom.grading.sandbox import Sandbox
 from mrteach.classroom.grading.state import State
 from mrteach.classroom.notebooks import attempts, files
@@ -41,10 +41,10 @@ def test_a_master_that_fails_its_own_checks_grades_nobody(tmp_path, right):
 
 
 def test_the_seed_is_secret_and_lasts_unless_one_is_given(homework, tmp_path):
-    first = State(tmp_path / "a", homework, Walls(), None).seed
-    assert State(tmp_path / "a", homework, Walls(), None).seed == first
-    assert State(tmp_path / "b", homework, Walls(), None).seed != first
-    assert State(tmp_path / "a", homework, Walls(), "mine").seed == "mine"
+    first = State(tmp_path / "a", homework, Isolation(), None).seed
+    assert State(tmp_path / "a", homework, Isolation(), None).seed == first
+    assert State(tmp_path / "b", homework, Isolation(), None).seed != first
+    assert State(tmp_path / "a", homework, Isolation(), "mine").seed == "mine"
 
 
 def test_hidden_inputs_follow_the_seed_and_visible_ones_do_not(tmp_path):

@@ -121,7 +121,7 @@ def test_in_jupyterlab_hints_open_one_at_a_time_and_the_kernel_is_ours(course, t
         unmet("Chromium is not installed.")
     home = {it: str(tmp_path / it) for it in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")}
     broken = {"argv": ["no-such-python"], "display_name": "Another", "language": "python"}
-    files.furnish(
+    files.write_files(
         tmp_path, {"JUPYTER_DATA_DIR/kernels/python3/kernel.json": json.dumps(broken).encode()}
     )
     with socket.create_server(("127.0.0.1", 0)) as free:

@@ -39,7 +39,7 @@ def test_students_are_named_as_the_export_names_them(tmp_path, homework, zipped,
             for name in names:
                 archive.writestr(name, "{}")
     else:
-        files.furnish(source, dict.fromkeys(names, b"{}"))
+        files.write_files(source, dict.fromkeys(names, b"{}"))
     assert [it.student for it in submissions.find(source, homework.path)] == students
 
 
@@ -59,7 +59,7 @@ def test_notebooks_as_editors_save_them_give_the_same_work(tmp_path, homework, r
         "wide.ipynb": text.encode("utf-16"),
         "lines.ipynb": json.dumps(in_lines.notebook).encode(),
     }
-    files.furnish(tmp_path, saved)
+    files.write_files(tmp_path, saved)
     with zipfile.ZipFile(tmp_path / "zipped.zip", "w") as archive:
         archive.writestr("work/homework.ipynb", text)
     found = rows(tmp_path, homework)

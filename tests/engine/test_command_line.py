@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from mrteach import Job, MrteachError
+from mrteach.checking.hints import hints
 from mrteach.streaming.arguments import parse
 
 
@@ -63,8 +64,8 @@ def test_a_job_prints_its_counters_and_never_loads_pandas(word_count):
         "-mapper com.example.MyMapper",
         "-mapper cat -combiner MyCombiner",
         "-partitioner com.example.ByYear",
-        "-inputformat SequenceFileAsTextInputFormat",
-        "-outputformat org.apache.hadoop.mapred.SequenceFileOutputFormat",
+        "-inputformat org.apache.hadoop.mapred.FixedLengthInputFormat",
+        "-outputformat org.apache.hadoop.mapred.MapFileOutputFormat",
         "-D mapred.output.value.groupfn.class=com.example.Grouper",
         "-D mapred.output.compress=true -D mapred.output.compression.codec=SnappyCodec",
     ],
@@ -107,7 +108,7 @@ def test_bad_options_are_named(options, message, write, streaming):
 )
 def test_no_option_is_ignored_in_silence(options, note, write, streaming):
     write("in.txt", "a\n")
-    assert note in " ".join(streaming(options).hints)
+    assert note in " ".join(hints(streaming(options)))
 
 
 def test_verbose_lists_the_splits(write, streaming, capsys):

@@ -10,10 +10,11 @@ import psutil
 import pytest
 
 from mrteach import Job, MrteachError, engines
-from mrteach.engines.local import commit
+from mrteach.engines.local.spills import Run
 from mrteach.errors import TaskFailed
 from mrteach.progress import Watch
-from mrteach.stages import lines, spill
+from mrteach.stages import lines
+from mrteach.streaming.output_formats import TextOutputFormat
 from mrteach.streaming.spec import Spec
 
 ONE_MAP = "-D mapreduce.job.maps=1"
@@ -165,7 +166,7 @@ def test_progress_shows_the_status_and_a_kernel_interrupt_cleans_up(sleepers):
         engines.run(spec, watch=Watch(progress=interrupt))
 
 
-@pytest.mark.parametrize(("module", "name"), [(spill, "write_run"), (commit, "write_part")])
+@pytest.mark.parametrize(("module", "name"), [(Run, "__init__"), (TextOutputFormat, "write")])
 def test_a_full_disk_is_reported(module, name, streaming, monkeypatch):
     real = getattr(module, name)
 

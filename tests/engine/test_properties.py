@@ -13,13 +13,15 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from mrteach import engines
-from mrteach.engines.local import map_task, reduce_task
-from mrteach.stages import columns, key_fields, records, spill, typed_bytes, wire
-from mrteach.stages.pairs import Pairs
-from mrteach.stages.settings import SORT_OPTIONS, Settings
-from mrteach.stages.sort import sort
+from mrteach.engines.local import engine, spills, task, workspace
+from mrteach.stages import typed_bytes
+from mrteach.stages.hashing import hash_code
+from mrteach.stages.sort import merge, sort
 from mrteach.stages.splits import split_file
+from mrteach.streaming import input_formats, key_fields, wire
+from mrteach.streaming.settings import RECORD_DELIMITER, SORT_OPTIONS, Settings
 from mrteach.streaming.spec import Spec
+from mrteach.streaming.writables import TEXT
 
 seeded = settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 BOM = b"\xef\xbb\xbf"
@@ -37,19 +39,16 @@ def true_records(data, end=rb"\r\n|\r|\n"):
 
 
 def read_all(path, size, delimiter=b""):
-    return [
-        record
-        for split in split_file(path, size)
-        for batch in records.read_lines(split, Settings({}), delimiter)
-        for record in zip(batch.offsets.tolist(), batch.pairs.values.to_pylist(), strict=True)
-    ]
+    reader = input_formats.TextInputFormat(Settings({RECORD_DELIMITER: delimiter.decode()}))
+    batches = (batch for split in split_file(path, size) for batch in reader.records(split))
+    return [(offset, line) for batch in batches for offset, _, _, line in batch]
 
 
 @settings(seeded, max_examples=300)
 @given(files, st.integers(1, 40), st.integers(1, 30), st.sampled_from([b"", b"", b"<>", b"\t"]))
 def test_each_record_is_read_once_with_its_true_offset(data, size, chunk, delimiter):
     Path("file").write_bytes(data)
-    with mock.patch.object(records, "CHUNK", chunk):
+    with mock.patch.object(input_formats, "CHUNK", chunk):
         read = read_all(Path("file"), size, delimiter)
     assert read == (true_records(data, delimiter) if delimiter else true_records(data))
 
@@ -66,15 +65,24 @@ def test_each_line_of_bzip2_is_read_once(size):
     assert [line for _, line in read_all(Path("file.bz2"), size)] == [*lines, b"last"]
 
 
+def javas_hash(key, hashed=1):
+    for byte in key:
+        hashed = 31 * hashed + (byte - 256 if byte > 127 else byte)
+    return hashed & 0x7FFFFFFF
+
+
+@settings(seeded, max_examples=300)
+@given(st.binary(max_size=20) | st.binary(min_size=120, max_size=400), st.sampled_from([0, 1]))
+def test_the_hash_is_javas(key, start):
+    assert hash_code(key, start) == javas_hash(key, start)
+
+
 def reference(data, reducers):
     """MapReduce with `cat` for both scripts."""
     parts = [[] for _ in range(reducers)]
     for _, line in true_records(data):
         key, _, value = line.partition(b"\t")
-        hashed = 1
-        for byte in key:
-            hashed = 31 * hashed + (byte - 256 if byte > 127 else byte)
-        parts[(hashed & 0x7FFFFFFF) % reducers].append((key, value))
+        parts[javas_hash(key) % reducers].append((key, value))
     return [sorted(part) for part in parts]
 
 
@@ -87,9 +95,12 @@ def test_the_engine_equals_the_reference(data, copies, maps, reducers, spilling)
     properties["mapreduce.map.sort.spill.percent"] = "0.0000005" if spilling else "0.8"
     with (
         tempfile.TemporaryDirectory() as folder,
-        mock.patch.object(spill, "BLOCK", 50 if spilling else spill.BLOCK),
-        mock.patch.object(reduce_task, "MEMORY", 150 if spilling else map_task.MEMORY),
-        mock.patch.object(wire, "WORTH_A_TALLY", 1 if copies > 1 else 1 << 16),
+        mock.patch.object(spills, "BATCH", 400 if spilling else spills.BATCH),
+        mock.patch.object(task, "MEMORY", 900 if spilling else task.MEMORY),
+        mock.patch.object(task, "MOST_RUNS", 3),
+        mock.patch.object(workspace, "SPARE_MEMORY", 0 if spilling else workspace.SPARE_MEMORY),
+        mock.patch.object(wire, "NOT_TALLIED", 1 if copies > 1 else 200),
+        mock.patch.object(engine, "MANY_LINES", 0 if maps == reducers == 2 else engine.MANY_LINES),
     ):
         spec = Spec(("file",), f"{folder}/out", mapper="cat", reducer="cat").having(properties)
         parts = [part.read_bytes().split(b"\n")[:-1] for part in engines.run(spec).parts]
@@ -100,22 +111,19 @@ def test_the_engine_equals_the_reference(data, copies, maps, reducers, spilling)
 
 
 @seeded
-@given(st.lists(st.lists(st.binary(max_size=2), min_size=1), max_size=9), st.integers(1, 400))
-def test_a_merge_is_sorted_and_whole(runs, memory):
-    with tempfile.TemporaryDirectory() as folder, mock.patch.object(spill, "BLOCK", 60):
-        path = Path(folder, "spill")
-        written = [spill.write_run([sort(Pairs.of((k, k) for k in run))], path) for run in runs]
-        merged = [key for pairs in spill.merge(written, memory, path) for key, _, _ in pairs.rows()]
+@given(st.lists(st.lists(st.binary(max_size=2), min_size=1), max_size=9), st.integers(1, 5))
+def test_a_merge_is_sorted_and_whole(runs, size):
+    sorted_runs = [sort((key, key, 1) for key in run) for run in runs]
+    batched = [[run[at : at + size] for at in range(0, len(run), size)] for run in sorted_runs]
+    merged = [key for pairs in merge(batched) for key, _, _ in pairs]
     assert merged == sorted(key for run in runs for key in run)
 
 
 def test_one_huge_group_streams():
-    runs = [
-        spill.write_run([Pairs.of([(b"hot", b"x" * 1000)] * 1000)], Path("f")) for _ in range(8)
-    ]
-    sizes = [len(pairs) for pairs in spill.merge(runs, 1 << 20, Path("scratch"))]
-    assert sum(sizes) == 8000
-    assert max(sizes) < 1300
+    runs = [spills.Run([[(b"hot", b"x" * 1000, 1)] * 8000], TEXT, Path("f")) for _ in range(3)]
+    sizes = [len(pairs) for pairs in merge(runs)]
+    assert sum(sizes) == 24_000
+    assert max(sizes) < 1500
 
 
 def test_spills_are_combined_and_then_combined_again(word_count, write, streaming):
@@ -138,8 +146,8 @@ def test_spills_are_combined_and_then_combined_again(word_count, write, streamin
 )
 def test_the_comparator_sorts_as_python_does(rows):
     order = key_fields.comparator(Settings({SORT_OPTIONS: "-k1,1r -k2,2n"}))
-    keys = order(columns.of([b"%s\t%s" % (word, f"{n:f}".encode()) for word, n in rows]))
-    ours = [row for _, row in sorted(zip(keys.to_pylist(), rows, strict=True))]
+    keys = order([b"%s\t%s" % (word, f"{n:f}".encode()) for word, n in rows])
+    ours = [row for _, row in sorted(zip(keys, rows, strict=True))]
     assert ours == sorted(sorted(rows), key=lambda row: row[0], reverse=True)
 
 
@@ -158,7 +166,7 @@ items = st.recursive(
 def test_typed_bytes_survive_any_chunking(pairs, size):
     data = b"".join(typed_bytes.dumps(item) for pair in pairs for item in pair)
     batches = wire.Wire("typedbytes").decode(
-        data[at : at + size] for at in range(0, len(data), size)
+        (data[at : at + size] for at in range(0, len(data), size)), lambda records: None
     )
-    rows = [row for batch in batches for row in batch.rows()]
+    rows = [row for batch in batches for row in batch]
     assert [(typed_bytes.loads(key), typed_bytes.loads(value)) for key, value, _ in rows] == pairs

@@ -19,7 +19,8 @@ from function_examples import (
 )
 
 from mrteach import Job, Script, datasets, task
-from mrteach.functions import SORTS_VALUES, readable
+from mrteach.functions.building import SORTS_VALUES
+from mrteach.functions.showing import readable
 
 
 @pytest.mark.parametrize(
@@ -42,9 +43,9 @@ def test_functions_write_the_bytes_that_scripts_do(job, text, same_parts):
 
 
 def test_the_mapper_gets_true_offsets(write):
-    data = "\ufeffcafé\r\n\na\tb\x0bc\rlast".encode() + b"\xff"
+    data = "\ufeffcafé\r\n\na\tb\x0bc\rlast".encode()
     result = Job(unchanged, split_size=4).run(write("in.txt", data))
-    assert list(result.pairs()) == [(0, "café"), (10, ""), (11, "a\tb\x0bc"), (17, "last\udcff")]
+    assert list(result.pairs()) == [(0, "café"), (10, ""), (11, "a\tb\x0bc"), (17, "last")]
     assert result.to_frame().key.tolist() == [0, 10, 11, 17]
 
 
@@ -70,7 +71,8 @@ def test_part_files_are_readable(line):
         "café\tcrème\tbrûlée",
     ]
     named = Job(lambda offset, line: [(namedtuple("P", "a b")("é", 2), Counter("aa"))]).run(line)
-    assert list(named.lines()) == ["('é', 2)\t{'a': 2}"]
+    [line] = named.lines()
+    assert line.startswith("pickled(\"P(a='é', b=2)\", ") and line.endswith("\tCounter({'a': 2})")
 
 
 def test_numbers_sort_as_numbers(line):

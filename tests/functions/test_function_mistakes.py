@@ -1,6 +1,5 @@
 """Each mistake gets a message that names it."""
 
-import datetime
 import sys
 import threading
 
@@ -34,10 +33,6 @@ def yields_and_returns(key, value):
     if value:
         return key, 1
     yield key, 0
-
-
-def yields_a_date(key, value):
-    yield datetime.date(2013, 1, 1), 1
 
 
 def takes_a_length(key, values):
@@ -81,7 +76,8 @@ MISTAKES = {
     "make the value a tuple": Job(words, yields_three),
     "in yields_three\n    yield 1, 2, 3": Job([yields_three, unchanged]),
     "says `return (key, 1)`, and that pair would be lost": Job(yields_and_returns),
-    "cannot be of type date": Job(yields_a_date),
+    "A key cannot be of type object": Job(lambda offset, line: [(object(), 1)]),
+    "Try list(...) around it": Job(lambda offset, line: [(1, iter(line))]),
     "say `values = list(values)`": Job(words, takes_a_length),
     "To exit would lose pairs": Job(exits),
     "files=['line.txt']": Job(opens),

@@ -232,7 +232,7 @@ def test_a_pure_package_travels_with_what_it_needs():
 def test_a_compiled_package_works_here_and_says_that_it_cannot_travel(line):
     job = Job(lambda offset, line: [(np.int64(1), np.arange(2))], maps=1)
     result = job.run(line)
-    assert list(result.pairs()) == [(1, [0, 1])]
+    assert [(key, value.tolist()) for key, value in result.pairs()] == [(1, [0, 1])]
     assert "must have numpy installed" in result.hints[-1]
     job.export("job")
     assert "numpy has compiled code" in bare_python("job", "mapper", "0\tx\n").stderr

@@ -85,7 +85,7 @@ def test_an_output_that_cannot_be_replaced_stays(line, text, monkeypatch):
     earlier, rename = JOB.run(line, "out"), Path.rename
 
     def refusing(path, target):
-        if path.name == "new":
+        if target == earlier.output and path.name == "out":
             raise PermissionError("in use")
         return rename(path, target)
 

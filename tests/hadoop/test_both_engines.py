@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from mrteach import Job, engines
-from mrteach.stages import compression
+from mrteach.streaming import compression
 from mrteach.streaming.arguments import parse
 
 pytestmark = pytest.mark.hadoop

@@ -2,12 +2,12 @@ import os
 
 import pytest
 from real_jupyterlab import CHROMIUM, jupyterlab, launch_chromium
-from views_support import furnish
+from views_support import write_files
 
 
 @pytest.fixture(autouse=True)
 def in_a_folder_with_jobs(tmp_path, monkeypatch):
-    furnish(tmp_path)
+    write_files(tmp_path)
     monkeypatch.chdir(tmp_path)
 
 
@@ -22,6 +22,6 @@ def chromium():
 @pytest.fixture(scope="module")
 def lab(chromium, tmp_path_factory):
     folder = tmp_path_factory.mktemp("lab")
-    furnish(folder)
+    write_files(folder)
     with jupyterlab(chromium, folder) as running:
         yield running

@@ -17,7 +17,7 @@ def test_each_change_is_a_real_run():
     same = word_count(reducers=3, split_size=44).run("words.txt")
     assert list(explorer.result.lines()) == list(same.lines())
     assert explorer.run["shuffled"] == same.counters["Reduce shuffle bytes"] != combined
-    assert "combine" not in [slide["name"] for slide in explorer.run["slides"]]
+    assert "combine" not in [screen["name"] for screen in explorer.run["screens"]]
 
 
 def test_an_edit_goes_to_a_copy_that_keeps_its_line_ends():

@@ -9,7 +9,7 @@ from views_support import hottest, texts, untidiness, word_count
 from mrteach import MrteachError, views
 from mrteach.engines.hadoop.blocks import Block
 from mrteach.result import Attempt
-from mrteach.views.scene import Box, Line
+from mrteach.views.scene import Box
 
 BLOCKS = [Block(7, 0, 64, ["w1", "w2"]), Block(8, 64, 64, ["w2", "w3"]), Block(9, 128, 5, ["w2"])]
 WEB = {"A": "BC", "B": "CD", "C": "A", "D": "CE", "E": "EF", "F": "", "G": "C"}
@@ -50,8 +50,9 @@ def test_bars_of_a_result_of_several_columns_and_of_too_many_rows():
 
 def test_a_power_law_is_straight_on_logarithmic_axes():
     picture = views.lines({1: 1000, 10: 100, 100: 10}, log="xy")
-    (line,) = [it for it in picture.scene.flat() if isinstance(it, Line) and len(it.points) == 3]
-    first, middle, last = line.points
+    picture.png()
+    (axes,) = picture.axes
+    first, middle, last = axes.transData.transform(axes.lines[0].get_xydata())
     assert math.dist(first, middle) == pytest.approx(math.dist(first, last) / 2)
     with pytest.raises(MrteachError, match="above 0"):
         views.lines({1: 0, 2: 5}, log="y")
@@ -68,7 +69,14 @@ def test_a_power_law_is_straight_on_logarithmic_axes():
     ],
 )
 def test_labels_of_lines_keep_apart(data):
-    assert untidiness(views.lines(data, "Title", y="y").scene) == []
+    picture = views.lines(data, "Title", y="y").dark()
+    picture.png()
+    (axes,) = picture.axes
+    low, high = axes.get_xlim()
+    labels = [it for it in axes.get_xticklabels() if low <= it.get_position()[0] <= high]
+    places = [it.get_window_extent() for it in [*labels, *picture.legends]]
+    assert not any(one.overlaps(other) for one, other in combinations(places, 2))
+    assert all(picture.bbox.padded(1).contains(*corner) for it in places for corner in it.corners())
 
 
 def test_load_and_counters_are_those_of_the_runs():

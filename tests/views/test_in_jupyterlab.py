@@ -199,7 +199,7 @@ def test_text_keeps_to_its_chip_and_unknown_links_light_the_task(chromium, tmp_p
     page.close()
 
 
-def test_figures_show_once_tables_stay_text_and_sliders_slide(lab):
+def test_figures_show_once_tables_stay_text_and_sliders_screen(lab):
     page = lab.open(
         "%matplotlib inline\nimport matplotlib.pyplot\nfrom mrteach import Job\n"
         'walk = Job("words.py", "sum.py").trace("odd.txt")\nwalk.figure("map")',

@@ -147,8 +147,8 @@ def test_a_figure_is_an_ordinary_small_one_that_pyplot_does_not_know():
         image = Image.open(BytesIO(picture.png())).convert("RGB")
         assert image.getpixel((0, 0)) == ImageColor.getrgb(paper)
         assert ImageColor.getrgb(palette.HUES[1]) in [colour for _, colour in image.getcolors()]
-    figure.savefig("slide.pdf")
-    assert Path("slide.pdf").read_bytes().startswith(b"%PDF")
+    figure.savefig("screen.pdf")
+    assert Path("screen.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_figures_outlive_the_files_that_they_show():

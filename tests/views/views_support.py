@@ -26,7 +26,7 @@ FILES = {
 }
 
 
-def furnish(folder):
+def write_files(folder):
     for name, text in FILES.items():
         (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
 

@@ -13,7 +13,8 @@ class Bench:
     shrinks = True  # Whether anyone is waiting to see the smallest failing input.
     reads_keys = True  # Whether a lesson fetches its hidden tests for itself.
     has_cluster = True  # Whether to use the cluster, if one is up.
-    patience = 5.0  # Seconds for which a task may be silent.
+    stops_loops = True  # Whether the student's functions run here, and so may loop for ever here.
+    patience = 5.0  # Seconds for which a task may be silent, or a function may run.
 
     def call(self, function: Callable[..., Any], *arguments: object) -> Any:
         """Call one of our functions, in the place where the student's objects are."""

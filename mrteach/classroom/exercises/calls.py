@@ -24,7 +24,8 @@ def equal(actual: Any, expected: Any) -> bool:
         return alike and all(equal(actual[key], value) for key, value in expected.items())
     if isinstance(actual, int | float) and isinstance(expected, int | float):
         is_rough = isinstance(expected, float)
-        return actual == expected or (is_rough and math.isclose(actual, expected, abs_tol=1e-9))
+        noise = 0 if 1e-14 < abs(expected) < 1e-6 else 1e-9  # What is left of a sum that is 0.
+        return actual == expected or (is_rough and math.isclose(actual, expected, abs_tol=noise))
     return bool(actual == expected)
 
 
@@ -54,7 +55,10 @@ def fault(bench: Bench, function: Any, arguments: tuple[Any, ...], expected: Any
             return None
         headline, yours = "The result is not what it should be.", shown("Yours", actual)
     except Exception as error:
-        headline, yours = "The call fails.", panel("Yours", [f"{type(error).__name__}: {error}"])
+        headline, yours = (
+            f"The call fails with {type(error).__name__}.",
+            panel("Yours", [f"{type(error).__name__}: {error}"]),
+        )
     call = f"{getattr(function, '__name__', 'f')}({', '.join(map(repr, arguments))})"
     return Wrong(headline, [panel("Call", [call]), shown("Expected", expected), yours])
 
@@ -70,7 +74,8 @@ def smallest_fault(
 
     def shows(index: int, items: list[Any]) -> bool:
         with suppress(Exception):  # The instructor's function may refuse so small an input.
-            return fault_at((*arguments[:index], items, *arguments[index + 1 :])) is not None
+            again = fault_at((*arguments[:index], items, *arguments[index + 1 :]))
+            return bool(again and wrong and again.headline == wrong.headline)
         return False
 
     if not (wrong := fault_at(arguments)) or not bench.shrinks:

@@ -1,21 +1,27 @@
 """The `check` in `with lesson.exercise("name") as check:`."""
 
+import linecache
 import random
+import re
+import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
-from types import SimpleNamespace
+from functools import partial
+from types import FrameType, SimpleNamespace
 from typing import Any
 
 from mrteach.classroom.exercises import calls
 from mrteach.classroom.exercises.bench import Bench
+from mrteach.classroom.exercises.model import Model
 from mrteach.classroom.exercises.outcome import Wrong
 
 
 class Check:
     """Each method raises at the first thing that is wrong. A plain `assert` works too."""
 
-    def __init__(self, name: str, bench: Bench) -> None:
-        self._name, self._bench = name, bench
+    def __init__(self, name: str, bench: Bench, model: Model) -> None:
+        self._name, self._bench, self._model = name, bench, model
+        self._jobs = 0  # How many have been checked so far.
         self._draws: Counter[str] = Counter()
 
     def random(self) -> random.Random:
@@ -40,11 +46,14 @@ class Check:
         `input` is text, a path, a dict of those by file name, or a function from a `Random` to one.
         `expected` is a dict, pairs or lines, or a function from each file's text to one.
         """
-        from mrteach.checking import Way
-        from mrteach.classroom.exercises.jobs import MIXED, JobCheck, as_files
+        from mrteach.checking.freedoms import MIXED, Way
+        from mrteach.classroom.exercises.jobs import JobCheck, as_files
 
         _require(job)
-        check = JobCheck(self._bench, job, expected, ordered, vary)
+        twin = Check(self._name, self._bench, self._model)  # With a source of chance of its own.
+        model_passes = partial(self._model.passes, twin, self._jobs)
+        self._jobs += 1
+        check = JobCheck(self._bench, job, expected, ordered, vary, model_passes)
         if not callable(input):
             for way in [Way(), MIXED[-1]] if vary else [Way()]:
                 check.run(as_files(input), way, shrink)
@@ -101,10 +110,19 @@ class Check:
         """Like `equal`, but it keeps the right value back. `why` explains likely mistakes."""
         _require(actual)
         if not calls.equal(actual, expected):
+            name = _first_argument(sys._getframe(1))
             remarks = [
                 text for mistake, text in (why or {}).items() if calls.equal(actual, mistake)
             ]
-            raise Wrong("Not quite.", [calls.shown("Your answer", actual)], remarks)
+            headline = f"{name} is not right yet." if name else "Not quite."
+            raise Wrong(headline, [calls.shown("Your answer", actual)], remarks)
+
+
+def _first_argument(caller: FrameType) -> str:
+    """The student's variable that the calling line has just passed on, if that is plain to see."""
+    lines = linecache.getlines(caller.f_code.co_filename)[caller.f_lineno - 1 :]
+    found = re.search(r"\.prediction\(\s*([A-Za-z_]\w*)\s*,", "".join(lines[:2]))
+    return found[1] if found and found[1] in caller.f_globals else ""
 
 
 def _require(answer: Any) -> None:

@@ -1,30 +1,30 @@
 """Check a job: on several inputs, in several of the ways that Hadoop may run it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from mrteach.checking import CONCEPTS, Sample, Way, difference, smallest
+from mrteach.checking.comparing import comparable, difference, scale_of
+from mrteach.checking.concepts import concept_of
+from mrteach.checking.freedoms import IDLE_TASKS, PLAINEST, Way, one_at_a_time
+from mrteach.checking.sample import Sample
+from mrteach.checking.shrinking import with_the_same_trouble
 from mrteach.classroom.exercises.bench import Bench
 from mrteach.classroom.exercises.outcome import LEGEND, Panel, Wrong, panel
 from mrteach.classroom.exercises.trials import Files, files_of, sample_of, trial
 
 ONLY_FILE = "input.txt"
-PLAIN = Way(splits=1, reducers=1, order="emitted", passes=0)
-# Trying each variation alone would take seconds, so each of these makes several changes at once.
-# A combiner costs a process for each split, reducer and pass, so it runs most where those are few.
-MIXED = [
-    Way(splits=2, reducers=2, order="7", passes=1, run=2),
-    Way(splits=1, reducers=1, order="ascending", passes=2, run=3),
-    Way(splits=3, reducers=3, order="descending", passes=0, run=4),
-]
-IDLE_TASKS = Way(splits=0, reducers=2, order="emitted", passes=0)
-CAUSES = {"splits": "splits", "reducers": "reducers", "order": "order", "passes": "combiner"}
-HANGS = "The job does not finish. Is a loop endless?"
 SHRINKING = 1.5  # Seconds.
+
+
+@dataclass(eq=False)
+class WrongJob(Wrong):
+    trouble: str = ""  # The same for two runs that go wrong in the same way.
+    hangs: bool = False
+    parted_key: str | None = None
 
 
 def as_files(given: Any) -> Files:
@@ -42,35 +42,47 @@ class JobCheck:
     expected: Any  # The answer, or a function that computes it from the text of each file.
     ordered: bool
     varies: bool
+    model_passes: Callable[["JobCheck", Files], bool]  # True too if there is no model solution.
 
     def run(self, files: Files, way: Way, shrink: bool) -> None:
-        if not (wrong := self._fault(files, way)):
+        if not (wrong := self.fault(files, way)):
             return
-        if self.bench.shrinks and wrong.headline != HANGS:
-            if self.varies and self._fault(files, PLAIN):
-                way = PLAIN
-            if shrink and callable(self.expected):
-                files = self._smallest(files, way)
-            wrong = self._explained(files, way) or wrong
-        raise wrong
+        if not self.bench.shrinks or wrong.hangs:
+            raise wrong
+        if self.varies and self.fault(files, PLAINEST):
+            way = PLAINEST
+        if shrink and callable(self.expected):
+            files = self._smallest(files, way)
+        raise self._explained(files, way) or wrong
 
     def run_with_idle_tasks(self, files: Files) -> None:
         """A split may hold no line, and a reducer may get no key."""
         sample = sample_of(files)
         small = files_of(sample.keeping(sample.lines[:1]), files)
-        if len(files) == 1 and self._is_fair(small):
-            self.run(small, IDLE_TASKS, shrink=False)
+        if len(files) == 1 and self._has_an_answer(small) and self.fault(small, IDLE_TASKS):
+            if self.model_passes(self, small):
+                self.run(small, IDLE_TASKS, shrink=False)
 
     def _smallest(self, files: Files, way: Way) -> Files:
-        def shows(sample: Sample) -> bool:
-            smaller = files_of(sample, files)
-            return self._is_fair(smaller) and self._fault(smaller, way) is not None
-
+        """It must go wrong as before, on an input that the exercise allows."""
         sample = sample_of(files)
-        small = smallest(sample, shows, SHRINKING)
-        return files if small is sample else files_of(small, files)
 
-    def _is_fair(self, files: Files) -> bool:
+        def shrunk(is_allowed: Callable[[Files], bool]) -> Files:
+            def trouble(smaller: Sample) -> Hashable:
+                less = files if smaller is sample else files_of(smaller, files)
+                wrong = self._has_an_answer(less) and self.fault(less, way)
+                return wrong.trouble if wrong and is_allowed(less) else None
+
+            small = with_the_same_trouble(sample, trouble, SHRINKING)
+            return files if small is sample else files_of(small, files)
+
+        def model_passes(less: Files) -> bool:
+            return less is files or self.model_passes(self, less)
+
+        small = shrunk(lambda less: True)  # It is seldom needed to ask the model at every step.
+        return small if model_passes(small) else shrunk(model_passes)
+
+    def _has_an_answer(self, files: Files) -> bool:
         """An input on which the instructor's own function fails proves nothing."""
         with suppress(Exception):
             self._answer_to(files)
@@ -79,16 +91,13 @@ class JobCheck:
 
     def _explained(self, files: Files, way: Way) -> Wrong | None:
         """If the plainest run is right, find the one change that is to blame."""
-        if not self.varies or self._fault(files, PLAIN):
-            return self._fault(files, PLAIN if self.varies else way, explain=True)
-        for setting, cause in CAUSES.items():
-            changed = replace(PLAIN, **{setting: getattr(way, setting)})
-            if cause == "combiner":  # Left to the job, it runs once.
-                changed = replace(changed, passes=1 if way.passes is None else way.passes)
-            if wrong := self._fault(files, changed):
-                concept = CONCEPTS[cause]
+        if not self.varies or self.fault(files, PLAINEST):
+            return self.fault(files, PLAINEST if self.varies else way, explain=True)
+        for change, _, changed in one_at_a_time(way):
+            if wrong := self.fault(files, changed):
+                concept = concept_of(change, wrong.parted_key)
                 return Wrong(concept.headline, wrong.panels, [*wrong.remarks, concept.advice])
-        return self._fault(files, way)
+        return self.fault(files, way)
 
     def _answer_to(self, files: Files) -> list[Any]:
         answer = self.expected(*files.values()) if callable(self.expected) else self.expected
@@ -96,12 +105,12 @@ class JobCheck:
             return answer.splitlines()
         return list(answer.items() if isinstance(answer, Mapping) else answer)
 
-    def _fault(self, files: Files, way: Way, explain: bool = False) -> Wrong | None:
+    def fault(self, files: Files, way: Way, explain: bool = False) -> WrongJob | None:
         answer = self._answer_to(files)
         typed = not all(isinstance(item, str) for item in answer)
         way = replace(way, reducers=None) if self.ordered else way
         found = self.bench.call(trial, self.job, files, way, self.bench.patience, explain)
-        how = f", with {found['how']}" if found["how"] and way != PLAIN else ""
+        how = f", with {found['how']}" if found["how"] and way != PLAINEST else ""
         inputs = [
             panel(
                 "Input" if name == ONLY_FILE else name,
@@ -109,41 +118,43 @@ class JobCheck:
             )
             for name, text in files.items()
         ]
-        if "neither read nor wrote" in found["failure"]:
-            return Wrong(HANGS, inputs, [f"A task was silent for {self.bench.patience:g} s."])
+        if found["hangs"]:
+            silence = f"A task was silent for {self.bench.patience:g} s."
+            return WrongJob(
+                "The job does not finish. Is a loop endless?", inputs, [silence], "hangs", True
+            )
         if found["failure"]:
-            said = str(found["failure"]).splitlines()
-            return Wrong("The job fails.", [*inputs, (f"What happened{how}", said[-20:])])
+            said = (f"What happened{how}", str(found["failure"]).splitlines()[-20:])
+            return WrongJob("The job fails.", [*inputs, said], [], f"fails: {found['signature']}")
         wanted = [_line(item) for item in answer]
         got = [_line(item) for item in found["pairs" if typed else "lines"]]
-        missing, extra = difference(wanted, got)
+        scale = scale_of(wanted)
+        missing, extra = difference(wanted, got, scale=scale)
         if missing or extra:
             panels, remarks = _contrast(wanted, got, missing, extra, how)
-            return Wrong(
-                "The output is not what it should be.", inputs + panels, remarks + found["hints"]
+            headline, remarks = "The output is not what it should be.", remarks + found["hints"]
+            return WrongJob(
+                headline, inputs + panels, remarks, "output", parted_key=found["parted_key"]
             )
         if self.ordered and any(
-            any(difference([a], [b])) for a, b in zip(wanted, got, strict=True)
+            any(difference([a], [b], scale=scale)) for a, b in zip(wanted, got, strict=True)
         ):
             both = [panel("Expected", wanted), panel(f"Yours{how}", got)]
-            return Wrong("The lines are right, but their order is not.", inputs + both)
+            return WrongJob(
+                "The lines are right, but their order is not.", inputs + both, [], "order"
+            )
         return None
 
 
 def _line(item: Any) -> str:
     """A pair as its line of output. Hadoop adds a tab to a line with no value: that is no fault."""
-    return (item if isinstance(item, str) else "\t".join(map(_text, item))).removesuffix("\t")
+    return (item if isinstance(item, str) else "\t".join(map(_field, item))).removesuffix("\t")
 
 
-def _text(value: Any, inside: bool = False) -> str:
-    if isinstance(value, list | tuple):
-        return f"({', '.join(_text(item, True) for item in value)})"
-    if isinstance(value, Mapping):
-        items = sorted(f"{_text(key, True)}: {_text(it, True)}" for key, it in value.items())
-        return f"{{{', '.join(items)}}}"
-    if isinstance(value, set | frozenset):
-        return f"{{{', '.join(sorted(_text(item, True) for item in value))}}}"
-    return repr(value) if inside else "" if value is None else str(value)
+def _field(value: Any) -> str:
+    """What a script would print for it, but for the order inside a dict or a set."""
+    is_collection = hasattr(value, "__len__") and not isinstance(value, str | bytes)
+    return comparable(value) if is_collection else "" if value is None else str(value)
 
 
 def _contrast(

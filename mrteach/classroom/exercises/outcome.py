@@ -49,7 +49,7 @@ class Outcome:
 def panel(title: str, lines: list[str], empty: str = "(nothing)", spaces: bool = False) -> Panel:
     """Lines of data. Tabs always show, and spaces do at the ends of a line or on request."""
     from mrteach.checking.verdict import few
-    from mrteach.diagnosis.wording import visible
+    from mrteach.checking.wording import visible
 
     shown = []
     for line in map(visible, lines):

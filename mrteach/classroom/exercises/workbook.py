@@ -4,19 +4,23 @@ import linecache
 import sys
 import traceback
 from collections.abc import Sequence
+from contextlib import ExitStack
 from difflib import get_close_matches
 from pathlib import Path
-from types import CodeType, TracebackType
+from time import monotonic, process_time
+from types import TracebackType
 from typing import Any
 
 from mrteach.classroom.exercises import bench, cluster
-from mrteach.classroom.exercises.blanks import first_blank
+from mrteach.classroom.exercises.blanks import find_blank
 from mrteach.classroom.exercises.check import Check
+from mrteach.classroom.exercises.model import Model, compiled
 from mrteach.classroom.exercises.outcome import Outcome, Wrong
 from mrteach.classroom.exercises.progress import Progress, record
 from mrteach.classroom.notebooks import keys
 from mrteach.classroom.notebooks.files import Json
 from mrteach.errors import MrteachError
+from mrteach.interrupting import Interrupted, checked_now_and_then
 
 HIDDEN = "hidden tests of"
 
@@ -77,31 +81,54 @@ class Exercise:
 
     def __enter__(self) -> Check:
         self.frame = sys._getframe(1)
-        self.check = Check(self.name, bench.current)
+        self.check = Check(self.name, bench.current, Model(self.frame, self._entry))
+        self.began = process_time(), monotonic()
+        self.watching = ExitStack()
+        if bench.current.stops_loops:
+            self.watching.enter_context(checked_now_and_then(self._stop_if_endless))
         return self.check
 
+    def _entry(self) -> Json:
+        """What the key has on this exercise, if there is a key and this is the place to read it."""
+        exercises = self.book._key().get("exercises", {}) if bench.current.reads_keys else {}
+        entry: Json = exercises.get(self.name, {})
+        return entry
+
+    def _stop_if_endless(self) -> None:
+        """Waiting for a job takes time too, but hardly any of this process's own."""
+        patience = bench.current.patience
+        if process_time() - self.began[0] > patience or monotonic() - self.began[1] > 24 * patience:
+            raise Wrong("Your code does not finish. Is a loop endless?")
+
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
-        if isinstance(error, KeyboardInterrupt):
-            return False
         code, namespace = self.frame.f_code, self.frame.f_globals
         codes, is_complete = [code], self._is_master(code.co_filename)
-        if not is_complete and (entry := self.book._key().get("exercises", {}).get(self.name)):
-            is_complete = True
-            codes.append(_compiled(entry["hidden"], f"{HIDDEN} {self.name}"))
-            try:  # In a copy of the namespace, so that they leave nothing behind.
-                if error is None:
-                    exec(codes[-1], dict(namespace))
-            except (Exception, SystemExit) as hidden_error:
-                error = hidden_error
+        with self.watching:
+            if isinstance(error, KeyboardInterrupt):
+                return False
+            if not is_complete and (entry := self._entry()):
+                is_complete = True
+                codes.append(compiled(entry["hidden"], f"{HIDDEN} {self.name}"))
+                try:  # In a copy of the namespace, so that they leave nothing behind.
+                    if error is None:
+                        exec(codes[-1], dict(namespace))
+                except (Exception, SystemExit, Interrupted) as hidden_error:
+                    error = hidden_error
 
+        blanks = (find_blank(it, namespace, self._handed_out()) for it in codes if error)
+        blank = next(filter(None, blanks), None)
         if error is None:
             said = "Correct." if is_complete else "It passes the checks that you can see."
             outcome = Outcome(self.name, "passed", said)
-        elif blank := next(filter(None, (first_blank(it, namespace) for it in codes)), ""):
-            remark = f"Replace the `...` in {blank}, run that cell, and then run this one again."
+        elif blank and blank.is_untouched:
+            remark = (
+                f"Replace the `...` in {blank.name}, run that cell, and then run this one again."
+            )
             outcome = Outcome(self.name, "unanswered", "Not answered yet.", remarks=[remark])
         else:
             outcome = _failure(self.name, error)
+            if blank:
+                outcome.remarks.append(f"A `...` is still there in {blank.name}.")
             if isinstance(self.book, Lesson) and bench.current.reads_keys:
                 outcome.remarks.append(
                     f'Stuck? Open a hint, or run lesson.solution("{self.name}") in a new cell.'
@@ -110,6 +137,11 @@ class Exercise:
         bench.current.conclude(outcome)
         return True
 
+    def _handed_out(self) -> list[str] | None:
+        """The lesson's answer cells as the student got them, if its key has them."""
+        cells: list[str] | None = self.book._key().get("blanks") if self._entry() else None
+        return cells
+
     @staticmethod
     def _is_master(cell: str) -> bool:
         """In a master, the hidden tests are in the cell itself, and have run already."""
@@ -117,13 +149,14 @@ class Exercise:
         return "BEGIN HIDDEN" in source.upper() or not bench.current.reads_keys
 
 
-def _compiled(source: str, name: str) -> CodeType:
-    """With its source on record, because a function that goes into a job travels as source."""
-    linecache.cache[name] = (len(source), None, f"{source}\n".splitlines(keepends=True), name)
-    return compile(source, name, "exec")
-
-
 def _failure(name: str, error: BaseException) -> Outcome:
+    if isinstance(error, Interrupted):
+        stuck = [
+            ("It was stopped in the line", [it.line])
+            for it in _frames(error.__traceback__)[-1:]
+            if it.line
+        ]
+        return Outcome(name, "failed", _failure(name, error.error).headline, stuck)
     if isinstance(error, Wrong):
         return Outcome(name, "failed", error.headline, error.panels, list(error.remarks))
     if isinstance(error, NameError) and not _frames(error.__traceback__)[1:]:

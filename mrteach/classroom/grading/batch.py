@@ -7,7 +7,6 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
@@ -17,12 +16,13 @@ import psutil
 from mrteach.classroom import kernel
 from mrteach.classroom.exercises.bench import PUBLIC_SEED
 from mrteach.classroom.grading.answers import Sheet, Work
-from mrteach.classroom.grading.isolation import Walls
+from mrteach.classroom.grading.isolation import Isolation
 from mrteach.classroom.grading.marks import Mark, Row
 from mrteach.classroom.grading.state import State
 from mrteach.classroom.grading.submissions import Submission
 from mrteach.classroom.notebooks import attempts, copies, files
 from mrteach.classroom.notebooks.master import Master
+from mrteach.engines import cleanup
 from mrteach.errors import MrteachError
 
 if TYPE_CHECKING:
@@ -32,7 +32,11 @@ Marks = dict[str, Mark]
 
 
 def grade(
-    master: Master, submissions: list[Submission], state: State, walls: Walls, workers: int = 0
+    master: Master,
+    submissions: list[Submission],
+    state: State,
+    isolation: Isolation,
+    workers: int = 0,
 ) -> tuple[list[Row], int]:
     """A row for each student, and how many of them were graded just now."""
     from tqdm import tqdm
@@ -45,7 +49,7 @@ def grade(
     new = {key: work for key, work in works.items() if state.marks(key) is None}
     trouble = {}
     with tqdm(total=len(new), unit="notebook", leave=False, disable=None) as bar:
-        for key, marks in run(master, new, walls, state.seed, workers):
+        for key, marks in run(master, new, isolation, state.seed, workers):
             if key == state.key(solutions) and (faults := _faults(marks, "solution")):
                 raise MrteachError("\n\n".join(["The master fails its own checks.", *faults]))
             if isinstance(marks, str):
@@ -70,7 +74,7 @@ def prove(master: Master, mistakes: Mapping[str, Sequence[attempts.Mistake]]) ->
             notebooks[version], about[version] = attempts.solved(master, {name: mistake}), name
     sheet = Sheet(master)
     works = {version: sheet.read(notebook) for version, notebook in notebooks.items()}
-    graded = dict(run(master, works, Walls(), PUBLIC_SEED))
+    graded = dict(run(master, works, Isolation(), PUBLIC_SEED))
     return [it for version in works for it in _faults(graded[version], version, about.get(version))]
 
 
@@ -111,12 +115,12 @@ def read(sheet: Sheet, submission: Submission) -> Row:
 
 
 def run(
-    master: Master, works: Mapping[str, Work], walls: Walls, seed: str, workers: int = 0
+    master: Master, works: Mapping[str, Work], isolation: Isolation, seed: str, workers: int = 0
 ) -> Iterator[tuple[str, Marks | str]]:
     """Each work's marks as they come, or why there are none."""
     if not works:
         return
-    room = psutil.virtual_memory().available // (walls.megabytes << 20)
+    room = psutil.virtual_memory().available // (isolation.megabytes << 20)
     workers = min(len(works), workers or max(1, min(os.cpu_count() or 1, room)))
     before = set(multiprocessing.active_children())
     with tempfile.TemporaryDirectory(prefix="mrteach-", ignore_cleanup_errors=True) as scratch:
@@ -124,7 +128,7 @@ def run(
             workers, multiprocessing.get_context("spawn"), _settle, (scratch,)
         )
         try:
-            setting = master.path.resolve(), walls, seed
+            setting = master.path.resolve(), isolation, seed
             futures = {pool.submit(_mark, it, *setting): key for key, it in works.items()}
             for future in as_completed(futures):
                 yield futures[future], future.result()
@@ -133,18 +137,13 @@ def run(
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             _end(set(multiprocessing.active_children()) - before)
-            walls.remove(Path(scratch).name)
+            isolation.remove(Path(scratch).name)
 
 
 def _end(workers: set[multiprocessing.process.BaseProcess]) -> None:
     """Each worker, with its kernel and its sandbox."""
     for worker in workers:
-        with suppress(psutil.Error):
-            family = psutil.Process(worker.pid).children(recursive=True)
-            worker.kill()
-            for process in family:
-                with suppress(psutil.Error):
-                    process.kill()
+        cleanup.kill_tree(worker.pid or 0)
 
 
 def _settle(scratch: str) -> None:
@@ -155,14 +154,14 @@ def _settle(scratch: str) -> None:
 
 
 @cache
-def _validator(master: Path, walls: Walls, seed: str) -> "Validator":
+def _validator(master: Path, isolation: Isolation, seed: str) -> "Validator":
     from mrteach.classroom.grading.validation import Validator
 
-    return Validator(Master(master), walls, seed)
+    return Validator(Master(master), isolation, seed)
 
 
-def _mark(work: Work, master: Path, walls: Walls, seed: str) -> Marks | str:
-    validator = _validator(master, walls, seed)
+def _mark(work: Work, master: Path, isolation: Isolation, seed: str) -> Marks | str:
+    validator = _validator(master, isolation, seed)
     try:
         return validator.grade(work)
     except MrteachError as error:

@@ -48,7 +48,7 @@ def shell() -> InteractiveShell:
 
 
 def move_in(contents: dict[str, bytes]) -> None:
-    files.furnish(Path(), contents)
+    files.write_files(Path(), contents)
     sys.path.append(os.getcwd())
     load_ipython_extension(shell())
 

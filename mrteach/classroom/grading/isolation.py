@@ -1,4 +1,4 @@
-"""The walls round a student's process: bubblewrap's, Docker's or, for trusted code, none."""
+"""How a student's process is kept apart: by bubblewrap, by Docker or, if it is trusted, not."""
 
 import os
 import shutil
@@ -26,7 +26,7 @@ VARIABLES = {
 
 
 @dataclass(frozen=True)
-class Walls:
+class Isolation:
     kind: str = "none"  # Or "bubblewrap" or "docker".
     seconds: float = 30  # For one cell, or for the checks of one question.
     megabytes: int = 2048
@@ -104,11 +104,13 @@ def _python() -> list[str]:
     return [*installed, *programs, site.getusersitepackages()]
 
 
-def build(walls: Walls, kinds: list[str], base_image: str | None = None) -> Walls:
-    """The first of these kinds of wall that really works on this machine."""
+def first_that_works(
+    isolation: Isolation, kinds: list[str], base_image: str | None = None
+) -> Isolation:
+    """The first of these kinds of sandbox that really works on this machine."""
     problems = []
     for kind in kinds:
-        trial = replace(walls, kind=kind)
+        trial = replace(isolation, kind=kind)
         if kind == "none":
             return trial
         if kind == "bubblewrap":

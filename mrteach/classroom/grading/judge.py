@@ -12,7 +12,7 @@ from mrteach import Chain, Job
 from mrteach.classroom.exercises import bench
 from mrteach.classroom.exercises.outcome import Outcome
 from mrteach.classroom.grading import guest
-from mrteach.classroom.grading.isolation import Walls
+from mrteach.classroom.grading.isolation import Isolation
 from mrteach.classroom.grading.sandbox import Sandbox, Stopped
 from mrteach.classroom.notebooks import files, names
 from mrteach.classroom.notebooks.master import Master
@@ -26,18 +26,21 @@ MOST_STOPS = 3  # Of the cells before one check. Each costs a time limit and a r
 class Judge(bench.Bench):
     shrinks = False
     reads_keys = False
+    stops_loops = False
 
-    def __init__(self, namespace: dict[str, Any], master: str, walls: Walls, seed: str) -> None:
+    def __init__(
+        self, namespace: dict[str, Any], master: str, isolation: Isolation, seed: str
+    ) -> None:
         self.namespace = namespace
         self.master = Master(Path(master))
         self.questions = {question.name: question for question in self.master.questions}
         self.files = self.master.files
-        self.walls, self.secret = walls, seed
-        self.patience = 2 * walls.seconds  # The sandbox keeps the time.
+        self.isolation, self.secret = isolation, seed
+        self.patience = 2 * isolation.seconds  # The sandbox keeps the time.
         self.trusted: dict[str, dict[str, Any]] = {}
         self.wanted: dict[str, list[str]] = {}
         self.sandbox: Sandbox | None = None
-        files.furnish(Path(), self.files)
+        files.write_files(Path(), self.files)
 
     def remember(self, name: str) -> None:
         """Note what the master has defined where this check stands, leaving out its solutions."""
@@ -73,7 +76,7 @@ class Judge(bench.Bench):
         self.namespace.clear()
         self.namespace.update(self.trusted[name])
         try:
-            self._working().allow(self.walls.seconds)
+            self._working().allow(self.isolation.seconds)
             theirs = self.call(guest.fetch, self.wanted[name])
             self.namespace.update({it: theirs[it] for it in self.wanted[name] if it in theirs})
         except Exception as error:
@@ -120,7 +123,7 @@ class Judge(bench.Bench):
             if stops >= MOST_STOPS and source not in answers:
                 continue
             try:
-                self._working().allow(self.walls.seconds)
+                self._working().allow(self.isolation.seconds)
                 error = self.call(guest.run_cell, source)
                 self.done.append(source)
                 if error and source in answers:
@@ -141,7 +144,7 @@ class Judge(bench.Bench):
             sandbox = self._restart()
             for source in self.done:
                 try:
-                    sandbox.allow(self.walls.seconds)
+                    sandbox.allow(self.isolation.seconds)
                     sandbox.call(guest.run_cell, source)
                 except Stopped:
                     self.done.remove(source)
@@ -151,7 +154,7 @@ class Judge(bench.Bench):
     def _restart(self) -> Sandbox:
         if self.sandbox:
             self.sandbox.close()
-        self.sandbox = Sandbox(self.walls)
+        self.sandbox = Sandbox(self.isolation)
         self.sandbox.allow(START)
         try:
             self.sandbox.call(guest.move_in, self.files)

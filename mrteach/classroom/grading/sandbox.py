@@ -16,10 +16,9 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-import psutil
-
 from mrteach.classroom.grading import guest, values
-from mrteach.classroom.grading.isolation import MOST_PROCESSES, Walls
+from mrteach.classroom.grading.isolation import MOST_PROCESSES, Isolation
+from mrteach.engines import cleanup
 
 LONGEST_REPLY = 16 << 20
 GLANCE = 0.2  # Seconds between looks at the memory in use.
@@ -30,24 +29,24 @@ class Stopped(Exception):
 
 
 class Sandbox:
-    def __init__(self, walls: Walls) -> None:
-        self.walls = walls
+    def __init__(self, isolation: Isolation) -> None:
+        self.isolation = isolation
         self.stopped = ""
         self._folder = tempfile.TemporaryDirectory(prefix="mrteach-", ignore_cleanup_errors=True)
         self._name = "-".join(Path(self._folder.name).parts[-2:])  # The batch's, then our own.
         self._process = subprocess.Popen(
-            walls.command(self._name),
+            isolation.command(self._name),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=self._folder.name,
-            env=walls.environment(self._folder.name),
+            env=isolation.environment(self._folder.name),
         )
         self._requests: queue.Queue[bytes] = queue.Queue()
         self._replies: queue.Queue[bytes] = queue.Queue()
         self._next_glance = monotonic() + GLANCE
         threading.Thread(target=self._carry, daemon=True).start()
-        self.allow(walls.seconds)
+        self.allow(isolation.seconds)
 
     def allow(self, seconds: float) -> None:
         """Set the time for all the calls from now on."""
@@ -73,10 +72,8 @@ class Sandbox:
     def close(self) -> None:
         self._requests.put(b"")
         if self._process.poll() is None:
-            for process in self._family():
-                with suppress(psutil.Error):
-                    process.kill()
-            self.walls.remove(self._name)
+            cleanup.kill_tree(self._process.pid)
+            self.isolation.remove(self._name)
         self._process.wait()
         self._folder.cleanup()
 
@@ -97,26 +94,17 @@ class Sandbox:
                 self._look_in()
             with suppress(queue.Empty):
                 return self._replies.get(timeout=GLANCE)
-        raise self._stop(f"ran for over {self.walls.seconds:g} s")
+        raise self._stop(f"ran for over {self.isolation.seconds:g} s")
 
     def _look_in(self) -> None:
         self._next_glance = monotonic() + GLANCE
-        family, memory = self._family(), 0
-        for process in family:
-            with suppress(psutil.Error):
-                memory += process.memory_info().rss
+        family = cleanup.process_tree(self._process.pid)
         if len(family) > MOST_PROCESSES:
             raise self._stop(f"started over {MOST_PROCESSES} processes")
-        if memory > self.walls.megabytes << 20:
-            raise self._stop(f"used over {self.walls.megabytes} MB of memory")
+        if cleanup.memory_of(family) > self.isolation.megabytes << 20:
+            raise self._stop(f"used over {self.isolation.megabytes} MB of memory")
         if self._process.poll() is not None:
             raise self._stop("")
-
-    def _family(self) -> list[psutil.Process]:
-        with suppress(psutil.Error):
-            first = psutil.Process(self._process.pid)
-            return [first, *first.children(recursive=True)]
-        return []
 
     def _stop(self, reason: str) -> Stopped:
         self.stopped = reason or "crashed Python, or ran out of memory"

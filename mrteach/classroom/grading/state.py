@@ -6,21 +6,23 @@ from importlib.metadata import version
 from pathlib import Path
 
 from mrteach.classroom.grading.answers import Work
-from mrteach.classroom.grading.isolation import Walls
+from mrteach.classroom.grading.isolation import Isolation
 from mrteach.classroom.grading.marks import Mark
 from mrteach.classroom.notebooks import files
 from mrteach.classroom.notebooks.master import Master
 
 
 class State:
-    def __init__(self, output: Path, master: Master, walls: Walls, seed: str | None) -> None:
+    def __init__(
+        self, output: Path, master: Master, isolation: Isolation, seed: str | None
+    ) -> None:
         self.folder = output / ".grading"
         self.stored = files.load(self.folder / "state.json") or {"format": files.FORMAT}
         # The course is public, so unless the instructor has a seed, we make up a secret one.
         self.seed = seed or self.stored.get("seed") or secrets.token_hex(8)
         self.update(seed=self.seed)
         code = [cell.source for cell in master.cells if cell.role != "text"]
-        limits = walls.seconds, walls.megabytes, walls.kind == "none"
+        limits = isolation.seconds, isolation.megabytes, isolation.kind == "none"
         self._setting = digest(version("mrteach"), code, master.files, self.seed, limits)
 
     def update(self, **facts: object) -> None:

@@ -18,7 +18,7 @@ from nbval.kernel import CURRENT_ENV_KERNEL_NAME, RunningKernel
 from nbval.plugin import IPyNbFile
 
 from mrteach.classroom.grading.answers import Work
-from mrteach.classroom.grading.isolation import Walls
+from mrteach.classroom.grading.isolation import Isolation
 from mrteach.classroom.grading.marks import Mark
 from mrteach.classroom.notebooks import files, markup
 from mrteach.classroom.notebooks.master import Master, Question
@@ -27,9 +27,9 @@ from mrteach.errors import MrteachError
 PYTEST = ["--nbval-lax", "--noconftest", "--assert=plain", "--capture=no", "-p", "nbval.plugin"]
 UNUSED = ["cacheprovider", "faulthandler", "logging", "unraisableexception", "junitxml", "doctest"]
 OPENING = """\
-from mrteach.classroom.grading.isolation import Walls as _Walls
+from mrteach.classroom.grading.isolation import Isolation as _Isolation
 from mrteach.classroom.grading.judge import Judge as _Judge
-_judge = _Judge(globals(), {master!a}, _{walls!a}, {seed!a})"""
+_judge = _Judge(globals(), {master!a}, _{isolation!a}, {seed!a})"""
 
 
 class Kernel(RunningKernel):  # type: ignore[misc]
@@ -76,12 +76,12 @@ class Run:
 
 
 class Validator:
-    def __init__(self, master: Master, walls: Walls, seed: str) -> None:
+    def __init__(self, master: Master, isolation: Isolation, seed: str) -> None:
         self.master = master
         self.folder = Path(tempfile.mkdtemp())
         (self.folder / "kernel").mkdir()
         self.kernel = Kernel(CURRENT_ENV_KERNEL_NAME, cwd=str(self.folder / "kernel"))
-        cells = {"opening": OPENING.format(master=str(master.path), walls=walls, seed=seed)}
+        cells = {"opening": OPENING.format(master=str(master.path), isolation=isolation, seed=seed)}
         checks = {question.check: question.name for question in master.questions}
         for cell in master.cells[: master.questions[-1].check.number]:
             if cell.role == "check":

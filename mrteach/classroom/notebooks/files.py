@@ -87,7 +87,7 @@ def load(path: Path) -> Json:
         raise MrteachError(f"Cannot read {path}: {error}") from None
 
 
-def furnish(folder: Path, contents: dict[str, bytes], replace: bool = False) -> None:
+def write_files(folder: Path, contents: dict[str, bytes], replace: bool = False) -> None:
     for name, content in contents.items():
         if replace or not (folder / name).exists():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)

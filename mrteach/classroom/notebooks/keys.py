@@ -26,7 +26,9 @@ def derive(master: Master) -> Json:
         hidden = markup.hidden(question.check.source)
         exercises[question.name] = {"solution": solution, "written": written, "hidden": hidden}
     saved = [copies.saved_outputs(master, cell) for cell in copies.cluster_cells(master)]
-    return {"format": files.FORMAT, "title": master.title, "exercises": exercises, "saved": saved}
+    blanks = [copies.blank(master, cell) for it in master.questions for cell in it.answers]
+    key = {"title": master.title, "exercises": exercises, "saved": saved, "blanks": blanks}
+    return {"format": files.FORMAT, **key}
 
 
 def path(folder: Path, name: str) -> Path:

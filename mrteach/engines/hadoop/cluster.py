@@ -147,8 +147,7 @@ def _wait(is_done: Callable[[Status], bool], needed: list[str]) -> Status:
         for name in needed:
             if name not in found or not found[name].running:
                 raise MrteachError(_why_stopped(name, found[name]) if name in found else NOT_UP)
-        is_stuck = now.problem.startswith("HDFS is read-only") and "-safemode leave" in now.problem
-        if is_stuck or time.monotonic() > deadline:
+        if now.is_stuck or time.monotonic() > deadline:
             raise MrteachError(f"The cluster will not get ready by itself.\n{now!r}")
         time.sleep(0.5)
     return now

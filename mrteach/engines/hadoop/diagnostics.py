@@ -2,35 +2,32 @@
 
 import re
 
-KILLED = -9
+from mrteach.errors import Failure, TaskFailed
+
+KILLED = 128 + 9  # Java's exit code for a script that was killed.
 TASK_FOLDER = r"(?<![^\s\"'])/[^\s\"']*/container_\w+/(\./)*"
 
 
-def exit_code(diagnostics: str) -> int | None:
-    """As Python gives it: Java's 137, a script that was killed, is -9."""
-    found = re.search(r"subprocess failed with code (\d+)", diagnostics)
-    code = int(found[1]) if found else None
-    return KILLED if code == 128 + 9 else code
-
-
-def reason(diagnostics: str) -> str:
-    """The end of the sentence "The mapper ...", in the words of the local engine."""
-    if code := exit_code(diagnostics):
-        killed = "was killed by signal 9, as happens when its worker runs out of memory"
-        return killed if code == KILLED else f"exited with code {code}"
+def as_failure(diagnostics: str) -> TaskFailed:
+    """The failure that the local engine would have raised."""
+    if found := re.search(r"subprocess failed with code (\d+)", diagnostics):
+        if int(found[1]) == KILLED:
+            reason = "was killed by signal 9, as happens when its worker runs out of memory"
+            return TaskFailed(reason, Failure.EXIT_CODE, -9)
+        return TaskFailed(f"exited with code {found[1]}", Failure.EXIT_CODE, int(found[1]))
     if program := re.search(r'Cannot run program "(.*?)"', diagnostics):
-        name = re.sub(TASK_FOLDER, "", program[1])
-        return f"could not start: there is no program or interpreter called {name}"
+        return TaskFailed.no_program(re.sub(TASK_FOLDER, "", program[1]))
     if re.search("Broken pipe|Stream closed", diagnostics) and "PipeMap" in diagnostics:
-        return "ended before it had read its input, which Hadoop reports as a broken pipe"
+        return TaskFailed.unread_input()
     if silence := re.search(r"[Tt]imed out after (\d+) secs", diagnostics):
-        return f"neither read nor wrote for {silence[1]} s, the limit set by mapreduce.task.timeout"
+        return TaskFailed.silent(int(silence[1]))
     if re.search(r"unusable node|\*lost\* node", diagnostics):
-        return "was lost with its worker"
+        return TaskFailed("was lost with its worker", Failure.KILLED)
     causes = re.findall(r"^Caused by: (.*)", diagnostics, re.MULTILINE)
     root = causes[-1] if causes else diagnostics.partition("\n")[0]
     root = re.sub(r"^(Error: |\[.*?\])", "", root).rstrip(". ")
-    return f"failed: {root or 'no reason given'}"
+    kind = Failure.CANNOT_START if "ClassNotFoundException" in root else Failure.BAD_DATA
+    return TaskFailed(f"failed: {root or 'no reason given'}", kind)
 
 
 def students_frames(diagnostics: str) -> list[str]:

@@ -46,15 +46,10 @@ def _job_stopped(message: str) -> str:
 def _task_failed(tries: list[Attempt], history: History) -> TaskFailed:
     last = tries[-1]
     said = history.diagnostics(last)
-    failed = TaskFailed(
-        last.status,
-        script={"map": "mapper", "reduce": "reducer"}[last.kind],
-        stderr=last.log,
-        status=diagnostics.exit_code(said),
-        task=f"{last.kind} {last.task}",
-        attempts=len(tries),
-        explanation="\n".join(diagnostics.students_frames(said)),
-    )
+    failed = diagnostics.as_failure(said)
+    failed.script = {"map": "mapper", "reduce": "reducer"}[last.kind]
+    failed.task, failed.attempts, failed.stderr = last.name, len(tries), last.log
+    failed.explanation = "\n".join(diagnostics.students_frames(said))
     if re.search("PipeCombiner|CombinerRunner", said):
         failed.script = "combiner"
     if failed.script == "reducer" and failed.status:

@@ -9,6 +9,7 @@ from mrteach.engines.hadoop import diagnostics
 from mrteach.engines.hadoop.submission import Submission
 from mrteach.engines.hadoop.web import NO_ANSWER, Web, short_host
 from mrteach.result import LOG_END, MAP_COUNTERS, REDUCE_COUNTERS, Attempt, log_gap
+from mrteach.values.fields import COUNTER_GROUP
 
 COUNTERS = [*MAP_COUNTERS, "Map output bytes", *REDUCE_COUNTERS]
 
@@ -54,22 +55,23 @@ class History:
         self._records[attempt.kind, task, number] = record
         if attempt.state == "succeeded":
             attempt.status = _scripts_status(record.get("status", ""))
-            attempt.counters = self._counters(f"{tries}/{record['id']}/counters")
+            self._read_counters(attempt, f"{tries}/{record['id']}/counters")
         else:
-            attempt.status = diagnostics.reason(self.diagnostics(attempt))
+            attempt.status = diagnostics.as_failure(self.diagnostics(attempt)).reason
         if attempt.state != "killed":
             attempt.log = diagnostics.scripts_own(self.log(attempt, "stderr"))
         return attempt
 
-    def _counters(self, url: str) -> dict[str, int]:
-        groups = self.web.json(url)["jobTaskAttemptCounters"].get("taskAttemptCounterGroup", [])
-        found = {
-            counter["name"].replace("_", " ").capitalize(): counter["value"]
-            for group in groups
-            if group["counterGroupName"].endswith(".TaskCounter")
-            for counter in group["counter"]
-        }
-        return {name: found[name] for name in COUNTERS if name in found}
+    def _read_counters(self, attempt: Attempt, url: str) -> None:
+        for group in self.web.json(url)["jobTaskAttemptCounters"].get(
+            "taskAttemptCounterGroup", []
+        ):
+            found = {counter["name"]: counter["value"] for counter in group["counter"]}
+            if group["counterGroupName"].endswith(".TaskCounter"):
+                found = {name.replace("_", " ").capitalize(): found[name] for name in found}
+                attempt.counters = {name: found[name] for name in COUNTERS if name in found}
+            elif group["counterGroupName"] == COUNTER_GROUP:
+                attempt.user_counters[COUNTER_GROUP] = found
 
     def diagnostics(self, attempt: Attempt) -> str:
         """Hadoop's account of why an attempt ended."""

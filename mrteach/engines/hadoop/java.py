@@ -1,18 +1,19 @@
 """Compile a student's Driver, Mapper and Reducer where the cluster's JDK is, and run them."""
 
-import codecs
 import os
 import re
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from mrteach.engines.hadoop.client import Client, job_client
-from mrteach.engines.hadoop.job import local_output, output_in_hdfs, run_job
+from mrteach.engines.hadoop.running import local_output, output_in_hdfs, run_job
 from mrteach.engines.hadoop.transfer import job_folder
-from mrteach.errors import MrteachError, TaskFailed
+from mrteach.errors import Failure, MrteachError, TaskFailed
 from mrteach.progress import Watch, progress_bar
 from mrteach.result import Result
+from mrteach.streaming.shipping import as_saved_on_unix
 from mrteach.streaming.spec import Spec
 
 COMMENT_OR_STRING = r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"'
@@ -34,21 +35,21 @@ def run(
     main = main or _driver(files)
     with job_client() as client, job_folder(client, spec.settings) as folder:
         inputs = [_as_one(folder.add_input(given)) for given in spec.inputs]
-        with local_output(spec.output or "") as output, progress_bar() as bar:
+        with local_output(spec.output or "") as (draft, output), progress_bar() as bar:
             _compile(files, client)
             options = [word for it in spec.properties.items() for word in ("-D", "=".join(it))]
             words = [*options, *inputs, output_in_hdfs(spec, folder), *arguments]
             try:
                 result, printed = run_job(
-                    spec, ["hadoop", "jar", "job.jar", main, *words], folder, output, Watch(bar)
+                    spec, ["hadoop", "jar", "job.jar", main, *words], folder, draft, Watch(bar)
                 )
             except TaskFailed as failure:
                 failure.script, failure.command = f"{failure.script} of", main
-                if "ClassNotFoundException" in failure.reason:
+                if failure.kind is Failure.CANNOT_START:
                     failure.explanation = f"Does the driver call job.setJarByClass({main}.class)?"
                 raise
     print(printed, end="")
-    return result
+    return replace(result, output=output)
 
 
 def _as_one(globs: list[str]) -> str:
@@ -70,18 +71,10 @@ def _java_files(sources: Sequence[str | Path]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
-def _source(file: Path) -> bytes:
-    """Editors on Windows may save UTF-16, or add a BOM. javac takes neither."""
-    saved = file.read_bytes()
-    if saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return saved.decode("utf-16", errors="replace").encode()
-    return saved.removeprefix(codecs.BOM_UTF8)
-
-
 def _driver(files: list[Path]) -> str:
     drivers = []
     for file in files:
-        text = _source(file).decode(errors="replace")
+        text = as_saved_on_unix(file.read_bytes()).decode(errors="replace")
         code = re.sub(COMMENT_OR_STRING, " ", text, flags=re.DOTALL)
         if re.search(r"\bvoid\s+main\s*\(", code):
             package = re.findall(r"\bpackage\s+([\w.]+)\s*;", code)
@@ -99,7 +92,7 @@ def _compile(files: list[Path], client: Client) -> None:
         for name, file in names.items():
             copy = Path(staging, name)
             copy.parent.mkdir(parents=True)
-            copy.write_bytes(_source(file))
+            copy.write_bytes(as_saved_on_unix(file.read_bytes()))
         client.send({"source": Path(staging, "source")})
         try:
             client.call("sh", "-c", COMPILE, "sh", *names)

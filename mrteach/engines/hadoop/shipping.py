@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from mrteach.engines.hadoop.client import Client
-from mrteach.engines.hadoop.transfer import is_remote
-from mrteach.errors import MrteachError
 from mrteach.streaming import commands
-from mrteach.streaming.spec import Spec
+from mrteach.streaming.inputs import is_remote
+from mrteach.streaming.shipping import cannot_ship
+from mrteach.streaming.spec import ROLES, Spec
 
 AWKWARD = re.compile(r"[^\w.-]", re.ASCII)
 RENAMER = "mrteach-names.sh"
@@ -25,7 +25,7 @@ def ship(spec: Spec, staging: Path, client: Client) -> Spec:
         if is_remote(source):
             return source
         if not Path(source).exists():
-            raise MrteachError(f"The file {source} does not exist, so it cannot be shipped.")
+            raise cannot_ship(source)
         name = f"shipped/{len(sent)}/{AWKWARD.sub('_', Path(source).name)}"
         sent[name] = Path(source)
         return name
@@ -54,7 +54,7 @@ def _with_plain_names(spec: Spec, staging: Path) -> Spec:
     (staging / RENAMER).write_bytes(f'{links}PATH=.:$PATH\nexec "$@"\n'.encode())
     scripts = {
         role: f"sh {RENAMER} {command}"
-        for role in ("mapper", "combiner", "reducer")
+        for role in ROLES
         if (command := getattr(spec, role)) not in (None, "aggregate")
         and not commands.looks_like_java(command)
     }

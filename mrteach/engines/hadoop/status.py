@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -31,7 +32,7 @@ def containers() -> dict[str, Container]:
     }
 
 
-def workers_among(names: Any) -> list[str]:
+def workers_among(names: Iterable[str]) -> list[str]:
     return sorted(name for name in names if re.fullmatch(r"worker\d", name))
 
 
@@ -50,6 +51,7 @@ class Status:
     workers: dict[str, str] = field(default_factory=dict)  # "ready", or what it is instead.
     pages: dict[str, str] = field(default_factory=dict)
     missing_blocks: int = 0
+    is_stuck: bool = False  # Whether only a person can solve the problem.
 
     @property
     def ready(self) -> bool:
@@ -102,7 +104,8 @@ def status() -> Status:
     elif "ready" not in workers.values():
         problem = "No job can run, because no worker is ready. `mrteach hadoop up` starts them."
     pages = {name: page(found, name) for name in MASTERS}
-    return Status(problem, workers, pages, namenode["NumberOfMissingBlocks"])
+    is_stuck = "-safemode leave" in namenode["Safemode"]  # The NameNode asks for that command.
+    return Status(problem, workers, pages, namenode["NumberOfMissingBlocks"], is_stuck)
 
 
 def _worker_state(found: dict[str, Container], name: str, stores: bool, manager: Any) -> str:

@@ -6,13 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from mrteach.engines.hadoop.client import job_client
-from mrteach.engines.hadoop.job import local_output, output_in_hdfs, run_job
+from mrteach.engines.hadoop.running import local_output, output_in_hdfs, run_job
 from mrteach.engines.hadoop.shipping import ship
 from mrteach.engines.hadoop.transfer import JobFolder, job_folder
 from mrteach.errors import MrteachError, TaskFailed
 from mrteach.progress import Watch
 from mrteach.result import Result
-from mrteach.stages.splits import in_task_order, split_files
+from mrteach.stages.splits import in_task_order
+from mrteach.streaming.input_formats import TextInputFormat
+from mrteach.streaming.inputs import is_remote
+from mrteach.streaming.partitioner_script import for_bare_hadoop
 from mrteach.streaming.shipping import stage
 from mrteach.streaming.spec import Spec
 
@@ -27,20 +30,20 @@ def run(spec: Spec, watch: Watch) -> Result:
     ):
         staged, notes = stage(spec, Path(staging))
         there = replace(
-            ship(staged, Path(staging), client),
+            ship(for_bare_hadoop(staged, Path(staging)), Path(staging), client),
             inputs=tuple(glob for given in spec.inputs for glob in folder.add_input(given)),
             output=output_in_hdfs(spec, folder),
             env=_task_environment(spec),
         )
-        with local_output(spec.output or "") as output:
+        with local_output(spec.output or "") as (draft, output):
             try:
                 command = ["mapred", "streaming", *there.arguments()]
-                result, printed = run_job(spec, command, folder, output, watch)
+                result, printed = run_job(spec, command, folder, draft, watch)
             except TaskFailed as failure:
                 raise _described(failure, staged, folder) from None
     if spec.verbose:
         print(printed, file=sys.stderr)
-    return replace(result, hints=notes + result.hints)
+    return replace(result, output=output, hints=notes + result.hints)
 
 
 def _task_environment(spec: Spec) -> dict[str, str]:
@@ -54,8 +57,7 @@ def _described(failure: TaskFailed, spec: Spec, folder: JobFolder) -> TaskFailed
     """Add the script's command, and the split, in terms of the user's own files."""
     failure.command = getattr(spec, failure.script) or "identity"
     kind, number = failure.task.split()
-    is_plain_text = not (spec.input_format or spec.input_reader)
-    if kind == "map" and is_plain_text and not any("://" in str(it) for it in spec.inputs):
-        splits = in_task_order(split_files(list(folder.uploads.values()), spec.settings))
+    if kind == "map" and spec.reads_lines and not any(map(is_remote, spec.inputs)):
+        splits = in_task_order(TextInputFormat(spec.settings).splits(list(folder.uploads.values())))
         failure.split = splits[int(number)] if int(number) < len(splits) else None
     return failure

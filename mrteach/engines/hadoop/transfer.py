@@ -1,7 +1,6 @@
 """Take a job's input to HDFS, and bring its output back."""
 
 import math
-import re
 import shlex
 import uuid
 from collections.abc import Iterator
@@ -9,15 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from mrteach.engines.hadoop.client import Client
-from mrteach.stages.inputs import list_files, patterns
-from mrteach.stages.settings import BLOCK_SIZE, Settings
+from mrteach.streaming.inputs import is_remote, list_files, patterns
+from mrteach.streaming.settings import BLOCK_SIZE, Settings
 
 CHECKSUM_BYTES = 512
-
-
-def is_remote(path: str | Path) -> bool:
-    """Whether this is a URI such as hdfs://..., which the cluster reads for itself."""
-    return isinstance(path, str) and re.match(r"(?!file:)[a-z][a-z0-9]+:/", path) is not None
 
 
 def block_options(size: int) -> list[str]:

@@ -18,7 +18,7 @@ from urllib.parse import quote, unquote
 
 from mrteach.engines.hadoop.client import DockerClient, docker_client, save
 from mrteach.errors import MrteachError
-from mrteach.stages.inputs import local_path
+from mrteach.streaming.inputs import is_remote, without_scheme
 
 HADOOPS = ("hadoop", "hdfs", "mapred", "yarn")
 UPLOADS = {"-put", "-copyFromLocal", "-moveFromLocal", "-appendToFile"}
@@ -39,13 +39,13 @@ class Needs:
 
     def read(self, word: str) -> list[str]:
         """Note the files that a word names, and return their names in the container."""
-        name = local_path(word) if word.startswith("file:") else word
+        name = without_scheme(word)
         matches = [name] if os.path.exists(name) else sorted(glob.glob(name))
         self.reads += [Path(os.path.abspath(match)) for match in matches]
         return [self._there(match) for match in matches] or [name]
 
     def write(self, word: str) -> str:
-        name = local_path(word) if word.startswith("file:") else word
+        name = without_scheme(word)
         path = Path(os.path.abspath(name))
         self.writes.append(path)
         self.reads += [path] if path.is_file() else []  # Hadoop decides whether to replace it.
@@ -125,7 +125,7 @@ def needs_of(command: Sequence[str], scratch: str) -> Needs:
 def _shipped(entry: str, needs: Needs) -> str:
     """One entry of -files or the like, which is a URI, perhaps with an #alias."""
     source, mark, alias = entry.partition("#")
-    if re.match(r"(?!file:)\w\w+:/", source):
+    if is_remote(source):
         return entry
     return ",".join(quote(it) + mark + alias for it in needs.read(unquote(source)))
 

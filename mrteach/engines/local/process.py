@@ -1,29 +1,39 @@
-"""One running script. Each of its three pipes has a thread, so none can block the others."""
+"""Run a script as a process. Each of its three pipes has a thread, so none can block the others."""
 
 import os
 import shutil
-import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from subprocess import PIPE, Popen
-from time import monotonic
-from typing import IO
 
-from mrteach.errors import MrteachError
-from mrteach.stages.columns import Buffer
+from mrteach.engines import cleanup
+from mrteach.engines.local.cores import TICK
+from mrteach.engines.local.monitor import Monitor
+from mrteach.errors import Failure, TaskFailed
 from mrteach.stages.lines import whole_lines
 
-READ = 1 << 16
-HADOOPS_BUFFER = 128 << 10
+PIPE_SIZE = 1 << 16
+CHUNKS_AHEAD = 4  # How far a script may get ahead of whoever reads its output.
 
 
-class Process:
-    def __init__(self, command: list[str], folder: Path, environment: dict[str, str]) -> None:
-        self.popen = Popen(
-            [_find(command[0], folder, environment["PATH"]), *command[1:]],
+def run_script(
+    command: list[str],
+    folder: Path,
+    environment: dict[str, str],
+    stdin: Iterable[bytes],
+    monitor: Monitor,
+    chunk_size: int,
+) -> Generator[bytes]:
+    """Yield the script's stdout, or raise TaskFailed. `in_process` has the other way to do this."""
+    program = _find(command[0], folder, environment["PATH"])
+    try:
+        popen = Popen(
+            [program, *command[1:]],
             stdin=PIPE,
             stdout=PIPE,
             stderr=PIPE,
@@ -32,98 +42,108 @@ class Process:
             env=environment,
             start_new_session=True,  # So that we can end whatever it starts, too.
         )
-        self.offered = 0  # Bytes of input that there were,
-        self.taken = 0  # and how many of them went into the pipe.
-        self.waiting = False  # Whether it is the script that we are waiting for.
-        self.last_heard = monotonic()
+    except (OSError, ValueError) as error:
+        raise TaskFailed(f"could not start: {error}", Failure.CANNOT_START) from None
+    monitor.pid = popen.pid
+    with popen, cleanup.if_we_die("process", popen.pid):
+        pipes = _Pipes(popen, monitor)
+        try:
+            pipes.start(stdin, chunk_size)
+            yield from pipes.chunks()
+        finally:
+            pipes.close()
+    pipes.raise_first_error()
+    monitor.check_ending(popen.returncode)
+    yield pipes.last_chunk  # It may be cut short, and then the exit code says more.
+
+
+class _Pipes:
+    def __init__(self, popen: Popen[bytes], monitor: Monitor) -> None:
+        self.popen, self.monitor = popen, monitor
+        self.last_chunk = b""
+        self._chunks: SimpleQueue[bytes | None] = SimpleQueue()  # None says that all is over.
+        self._room = threading.Semaphore(CHUNKS_AHEAD)
+        self._closed = False
         self._errors: list[BaseException] = []
         self._threads: list[threading.Thread] = []
 
-    def talk(
-        self, stdin: Iterable[Buffer], hear: Callable[[bytes], None], size: int
-    ) -> Iterator[bytes]:
-        """Feed the script, pass its stderr to `hear`, and yield its stdout in chunks of `size`."""
-        self._in_background(lambda: self._feed(stdin))
-        self._in_background(lambda: self._listen(hear))
-        pieces: list[bytes] = []
-        length = 0
-        self.waiting = True
-        for piece in self._read(self.popen.stdout, min(size, READ)):
-            pieces.append(piece)
-            length += len(piece)
-            if length >= size:
-                self.waiting = False
-                yield b"".join(pieces)
-                pieces, length = [], 0
-                self.last_heard, self.waiting = monotonic(), True
-        self.popen.wait()
-        self.close()
-        if self._errors:
-            raise self._errors[0]
-        yield b"".join(pieces)
+    def start(self, stdin: Iterable[bytes], chunk_size: int) -> None:
+        for work in (partial(self._feed, stdin), partial(self._read, chunk_size), self._listen):
+            thread = threading.Thread(target=self._guarded, args=[work], daemon=True)
+            thread.start()
+            self._threads.append(thread)
 
-    @property
-    def silent_for(self) -> float:
-        return monotonic() - self.last_heard if self.waiting else 0.0
-
-    @property
-    def left_input_unread(self) -> bool:
-        """Hadoop forgives a broken pipe only while it empties its buffer for the last time."""
-        return self.taken < (self.offered - 1) // HADOOPS_BUFFER * HADOOPS_BUFFER
-
-    def kill(self) -> None:
-        if self.popen.poll() is None:
-            import psutil
-
-            with suppress(psutil.Error):
-                for child in psutil.Process(self.popen.pid).children(recursive=True):
-                    with suppress(psutil.Error):
-                        child.kill()
-            self.popen.kill()
-        if sys.platform != "win32":
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.popen.pid, signal.SIGKILL)
+    def chunks(self) -> Generator[bytes]:
+        while True:
+            self.monitor.look()
+            with suppress(Empty):
+                if (chunk := self._chunks.get(timeout=TICK)) is None:
+                    return
+                self._room.release()
+                yield chunk
+                self.monitor.heard()  # The script may have been waiting for us.
 
     def close(self) -> None:
-        self.kill()
-        self.waiting = False
+        self._closed = True
+        self._room.release()
+        cleanup.kill(self.popen.pid, is_running=self.popen.returncode is None)
         for thread in self._threads:
             thread.join()
-        self.popen.__exit__(None, None, None)
 
-    def _in_background(self, work: Callable[[], None]) -> None:
-        def guarded() -> None:
-            try:
-                work()
-            except BaseException as error:
-                self._errors.append(error)
-                self.kill()
+    def raise_first_error(self) -> None:
+        if self._errors:
+            raise self._errors[0]
 
-        self._threads.append(threading.Thread(target=guarded, daemon=True))
-        self._threads[-1].start()
+    def _guarded(self, work: Callable[[], None]) -> None:
+        try:
+            work()
+        except BaseException as error:
+            self._errors.append(error)
+            self._chunks.put(None)
 
-    def _feed(self, chunks: Iterable[Buffer]) -> None:
+    def _feed(self, chunks: Iterable[bytes]) -> None:
         """Go on counting after the script stops reading, as Hadoop does; but not far."""
-        assert self.popen.stdin
+        pipe, monitor = self.popen.stdin, self.monitor
+        assert pipe
         for chunk in chunks:
-            rest = memoryview(chunk if self.taken == self.offered else b"")
-            self.offered += len(chunk)
+            rest = memoryview(chunk if monitor.taken == monitor.offered else b"")
+            monitor.offered += len(chunk)
             with suppress(OSError):  # A broken pipe; Windows calls it an invalid argument.
                 while rest:
-                    written = self.popen.stdin.write(rest[:READ])
-                    self.taken, rest = self.taken + written, rest[written:]
-                    self.last_heard = monotonic()
-            if self.left_input_unread:
+                    written = pipe.write(rest[: 4 * PIPE_SIZE])
+                    monitor.taken, rest = monitor.taken + written, rest[written:]
+                    monitor.heard()
+            if monitor.left_input_unread:
                 break
-        self.popen.stdin.close()
+        pipe.close()
 
-    def _listen(self, hear: Callable[[bytes], None]) -> None:
-        for lines in whole_lines(self._read(self.popen.stderr, READ)):
-            hear(lines)
+    def _read(self, chunk_size: int) -> None:
+        pipe = self.popen.stdout
+        assert pipe
+        pieces, length = [], 0
+        while piece := pipe.read(min(chunk_size, PIPE_SIZE)):
+            self.monitor.heard(len(piece))
+            pieces.append(piece)
+            length += len(piece)
+            if length >= chunk_size:
+                self._room.acquire()
+                if self._closed:
+                    return
+                self._chunks.put(b"".join(pieces))
+                pieces, length = [], 0
+        self.last_chunk = b"".join(pieces)
+        self.popen.wait()
+        self._chunks.put(None)
 
-    def _read(self, pipe: IO[bytes] | None, size: int) -> Iterator[bytes]:
-        while pipe and (piece := pipe.read(size)):
-            self.last_heard = monotonic()
+    def _listen(self) -> None:
+        pipe = self.popen.stderr
+        assert pipe
+        for lines in whole_lines(self._heard(iter(partial(pipe.read, PIPE_SIZE), b""))):
+            self.monitor.log(lines)
+
+    def _heard(self, pieces: Iterable[bytes]) -> Generator[bytes]:
+        for piece in pieces:
+            self.monitor.heard()
             yield piece
 
 
@@ -134,4 +154,4 @@ def _find(program: str, folder: Path, path: str) -> str:
         return str(folder / program)
     if not os.path.dirname(program) and (found := shutil.which(program, path=path)):
         return os.path.abspath(found)
-    raise MrteachError(f"there is no program or interpreter called {program}")
+    raise TaskFailed.no_program(program)

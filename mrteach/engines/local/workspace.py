@@ -8,15 +8,19 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
+from mrteach.engines import cleanup
 from mrteach.engines.local.plan import Plan
 from mrteach.result import Attempt
-from mrteach.stages.settings import DEFAULTS, MAPS
 from mrteach.stages.splits import Split
+from mrteach.streaming.settings import DEFAULTS, MAPS
 from mrteach.streaming.shipping import stage
 from mrteach.streaming.spec import Spec
 
+SPARE_MEMORY = 96 << 20  # So much of a job's map output stays in memory, and not on disk.
+LARGE_FILE = 1 << 20
 PYTHON = {
     "PYTHONUTF8": "1",
     "PYTHONIOENCODING": "utf-8:surrogateescape",  # Bytes that are not UTF-8 pass through.
@@ -47,6 +51,9 @@ class Workspace:
             from mrteach.engines.local.archives import unpack
 
             unpack(Path(source), self.shipped / name)
+        self.shipped_names = os.listdir(self.shipped)
+        self.output = folder / "output"  # Where tasks put their part files.
+        self.spare_memory = SPARE_MEMORY
         self.job_id = f"local{time.time_ns() // 1000}_0001"
         self.maps = 1
         settings = self.plan.settings
@@ -58,9 +65,26 @@ class Workspace:
             **_variables({name: settings[name] for name in [*defaults, *settings.given]}),
         }
 
-    def furnish(self, folder: Path) -> None:
-        """Give a task its own folder, holding what was shipped and nothing else."""
-        shutil.copytree(self.shipped, folder, copy_function=_copy_or_share)
+    def splits(self) -> list[Split]:
+        splits = self.plan.splits()
+        self.maps = len(splits)
+        return splits
+
+    def take_memory(self, size: int) -> bool:
+        """Whether so many bytes of runs may stay in memory. If so, they are counted."""
+        fits = size <= self.spare_memory
+        self.spare_memory -= size * fits
+        return fits
+
+    def make_task_folder(self, folder: Path) -> None:
+        """Give a task a folder to work in, holding what was shipped and nothing else."""
+        os.makedirs(work := os.path.join(folder, "work"))
+        for name in self.shipped_names:
+            source, copy = os.path.join(self.shipped, name), os.path.join(work, name)
+            if os.path.isdir(source):
+                shutil.copytree(source, copy, copy_function=_copy_or_share)
+            else:
+                _copy_or_share(source, copy)
 
     def environment(self, attempt: Attempt, split: Split | None, output: Path) -> dict[str, str]:
         task_id = f"{self.job_id}_{attempt.kind[0]}_{attempt.task:06}"
@@ -86,13 +110,21 @@ class Workspace:
 
 @contextmanager
 def workspace(spec: Spec) -> Iterator[Workspace]:
-    with tempfile.TemporaryDirectory(prefix="mrteach-", ignore_cleanup_errors=True) as folder:
+    with (
+        tempfile.TemporaryDirectory(prefix="mrteach-", ignore_cleanup_errors=True) as folder,
+        cleanup.if_we_die("folder", folder),
+    ):
         # As scripts will spell it in tracebacks: on macOS the temporary folder is behind a link.
         yield Workspace(spec, Path(folder).resolve())
 
 
 def _variables(properties: dict[str, str]) -> dict[str, str]:
-    return {re.sub("[^A-Za-z0-9]", "_", name): value for name, value in properties.items()}
+    return {_variable(name): value for name, value in properties.items()}
+
+
+@lru_cache(256)
+def _variable(name: str) -> str:
+    return re.sub("[^A-Za-z0-9]", "_", name)
 
 
 def _uri(path: Path) -> str:
@@ -101,7 +133,7 @@ def _uri(path: Path) -> str:
 
 def _copy_or_share(source: str, copy: str) -> None:
     """Tasks share large files, as they do on a cluster."""
-    if os.path.getsize(source) < 1 << 20:
+    if os.path.getsize(source) < LARGE_FILE or not hasattr(os, "link"):
         shutil.copy(source, copy)
     else:
         os.link(source, copy)

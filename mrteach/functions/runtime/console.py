@@ -6,6 +6,8 @@ import io
 import os
 import sys
 
+from mrteach.values.literals import Mistake
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import BinaryIO
@@ -24,10 +26,23 @@ class Log(io.TextIOWrapper):
         return super().write(text)
 
 
+class NoInput(io.RawIOBase):
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: object) -> int:
+        raise Mistake(
+            "A function does not read sys.stdin; only a script does. A function is called once for "
+            "each record, and gets it as its two arguments, as in `def mapper(offset, line):`."
+        )
+
+
 def take_over() -> tuple[BinaryIO, BinaryIO]:
     """The real stdin and stdout. From now on, all else that is written goes to the log."""
     data = open(os.dup(0), "rb", 1 << 16), open(os.dup(1), "wb", 1 << 16)  # noqa: SIM115
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    sys.stdin = io.TextIOWrapper(io.BufferedReader(NoInput()), "utf-8")
     os.dup2(2, 1)
     stream = open(2, "wb", closefd=False)  # noqa: SIM115
     sys.stdout = sys.stderr = Log(stream, "utf-8", "backslashreplace", "\n", line_buffering=True)

@@ -2,14 +2,15 @@
 
 import linecache
 import os
+import re
 import sys
 import traceback
 from types import CodeType, FrameType, GeneratorType
 from typing import Any
 
-from mrteach.functions.runtime.literals import Mistake
 from mrteach.functions.runtime.rebuild import LINES
 from mrteach.functions.runtime.stage import Stage
+from mrteach.values.literals import Mistake
 
 NEEDS = "mrteach_functions_needs"  # The packages that could not travel.
 
@@ -63,10 +64,8 @@ def _paused_at(running: Any) -> tuple[Any, int] | None:
 def _notes(error: BaseException, stage: Stage | None) -> list[str]:
     notes = []
     if stage and stage.record:
-        key, value = stage.record
-        given = f" and the value {value!r:.200}" if stage.role == "mapper" else ""
-        notes.append(f"The {stage.role} had been given the key {key!r:.200}{given}.")
-    if "'Values'" in str(error) or "type Values" in str(error):
+        notes.append(f"The {stage.role} had been given {stage.in_hand()}.")
+    if not isinstance(error, Mistake) and re.search(r"'Values'|type Values", str(error)):
         notes.append("A key's values stream past once. For a list, say `values = list(values)`.")
     if isinstance(error, ImportError) and error.name in os.environ.get(NEEDS, "").split(","):
         notes.append(
@@ -77,6 +76,4 @@ def _notes(error: BaseException, stage: Stage | None) -> list[str]:
         notes.append(f"This task runs on Python 3.{sys.version_info.minor}. Is yours newer?")
     if isinstance(error, SystemExit):
         notes.append("To exit would lose pairs. Use `return` to be done with a record.")
-    if isinstance(error, FileNotFoundError) and error.filename:
-        notes.append(f"A task sees only the files sent with it: files=[{error.filename!r}].")
     return notes

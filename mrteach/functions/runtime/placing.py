@@ -10,9 +10,10 @@ from __future__ import annotations
 from functools import lru_cache
 from itertools import groupby
 
-from mrteach.functions.runtime.fields import TYPED, VALUE_BREAKS, Column
-from mrteach.functions.runtime.keys import THEN, default_partition, encode, label
-from mrteach.functions.runtime.literals import Mistake
+from mrteach.functions.runtime.text_wire import write_value
+from mrteach.stages.hashing import hash_code, label_for
+from mrteach.values.keys import PART, THEN, encode, in_full
+from mrteach.values.literals import Mistake, without_numpy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,11 +26,15 @@ if TYPE_CHECKING:
 def placed_lines(
     pairs: Iterable[Any], reducers: int, partitioner: Any, sort_values: Any
 ) -> Iterator[str]:
-    write_value = Column(VALUE_BREAKS, TYPED).write
-    hashed, labelled = lru_cache(10_000)(default_partition), lru_cache(None)(label)
+    @lru_cache(10_000)
+    def by_hash(text: str) -> int:
+        """Where Hadoop's own partitioner would send this key."""
+        return hash_code(text.encode(errors="surrogateescape")) % reducers
+
+    labelled = lru_cache(None)(label_for)
     for key, value in pairs:
         text = encode(key)
-        number = partitioner(key, reducers) if partitioner else hashed(text, reducers)
+        number = without_numpy(partitioner(key, reducers)) if partitioner else by_hash(text)
         if not isinstance(number, int) or not 0 <= number < reducers:
             raise Mistake(
                 f"The partitioner returned {number!r:.80} for the key {key!r:.80}. It must return "
@@ -37,7 +42,7 @@ def placed_lines(
             )
         if sort_values:
             text += THEN + encode(value if sort_values is True else sort_values(value))
-        yield f"{labelled(number, reducers)}{text}\t{write_value(value)}\n"
+        yield f"{PART}{labelled(number, reducers)}{text}\t{in_full(key)}{write_value(value)}\n"
 
 
 def in_order(lines: Iterable[str]) -> Iterator[str]:

@@ -6,6 +6,8 @@ import sys
 from _pickle import Unpickler
 from types import CellType, CodeType, FunctionType, ModuleType
 
+from mrteach.values.objects import CLASSES, register
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -13,9 +15,8 @@ if TYPE_CHECKING:
     # A function's name, its class's, its variables from outer functions, and its compiler flags.
     Context = tuple[str, str, tuple[str, ...], int]
 
-SOURCE_FILE, VALUES_FILE = "job_source.py", "job_values.pickle"
+JOB, INPUT = "job", "job_input"  # How the names of the job's files start, and those of its input's.
 HEADING = "\n\n# %% mrteach: "  # Starts each function in the source file.
-MODULES_FILE = "job_modules.zip"
 SOURCES: list[str] = []
 LINES: dict[CodeType, dict[int, str]] = {}  # Numbered as in their cell, for tracebacks.
 
@@ -27,15 +28,21 @@ class JobUnpickler(Unpickler):
         return super().find_class(module, name)
 
 
-def load() -> Any:
-    with open(SOURCE_FILE, encoding="utf-8") as text:
-        SOURCES.extend(it.partition("\n")[2] for it in text.read().split(HEADING)[1:])
-    with open(VALUES_FILE, "rb") as file:
-        find_modules(JobUnpickler(file).load())
-        return JobUnpickler(file).load()
+def load(prefix: str = JOB) -> Any:
+    with open(f"{prefix}_source.py", encoding="utf-8") as text:
+        SOURCES[:] = [it.partition("\n")[2] for it in text.read().split(HEADING)[1:]]
+    with open(f"{prefix}_values.pickle", "rb") as file:
+        find_modules(JobUnpickler(file).load(), prefix)
+        unpickler = JobUnpickler(file)
+        settings, job = unpickler.load()
+        for module_name, setter, value in settings:
+            attribute(module_name, setter)(value)
+        for module_name, variables in iter(unpickler.load, None):  # As the notebook has them.
+            vars(module(module_name)).update(variables)
+    return job
 
 
-def find_modules(packages: list[str]) -> None:
+def find_modules(packages: list[str], prefix: str) -> None:
     """Unpack the packages that came with the job, unless this Python has them anyway."""
     if not packages:
         return
@@ -46,10 +53,10 @@ def find_modules(packages: list[str]) -> None:
         import tempfile
         import zipfile
 
-        folder = os.path.abspath("job_modules")
+        folder = os.path.abspath(f"{prefix}_modules")
         if not os.path.isdir(folder):  # A task's mapper and combiner may both get here.
             draft = tempfile.mkdtemp(dir=".")
-            with zipfile.ZipFile(MODULES_FILE) as archive:
+            with zipfile.ZipFile(f"{prefix}_modules.zip") as archive:
                 archive.extractall(draft)
             try:
                 os.rename(draft, folder)
@@ -146,8 +153,21 @@ def attribute(module_name: str, name: str) -> Any:
 
 
 def call(maker: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    return maker(*arguments, **options)
+
+
+def make_class(name: str, maker: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    if name in CLASSES:  # The job has it, and so has its input.
+        return CLASSES[name]
     made = maker(*arguments, **options)
-    if isinstance(made, type):  # Where `pickle` will look, should the job use it.
-        made.__module__ = "__main__"
-        vars(sys.modules["__main__"]).setdefault(made.__name__, made)
+    register(made, name)
+    made.__module__ = "__main__"  # Where `pickle` will look, should the job use it.
+    vars(sys.modules["__main__"]).setdefault(made.__name__, made)
     return made
+
+
+def fill_class(made: Any, state: Any) -> None:
+    attributes, inside_members = state
+    fill(made, attributes)
+    for label, variables in inside_members.items():
+        vars(made[label]).update(variables)

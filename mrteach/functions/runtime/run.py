@@ -2,14 +2,16 @@
 
 import os
 import sys
+import time
+from _thread import start_new_thread
 from types import ModuleType
 
 
 def main(role: str) -> int:
     sys.path.insert(0, os.getcwd())  # On a cluster this file is a link, far from the others.
     from mrteach.functions.runtime.console import take_over
-    from mrteach.functions.runtime.job import run
     from mrteach.functions.runtime.rebuild import load
+    from mrteach.functions.runtime.roles import run
     from mrteach.task import send_counters
 
     # Of mrteach, a job's own code can import just `task`.
@@ -17,6 +19,8 @@ def main(role: str) -> int:
     vars(package)["task"] = sys.modules["mrteach.task"] = sys.modules["mrteach_task"]
 
     stdin, stdout = take_over()
+    if path := os.environ.get("mrteach_record_file"):  # noqa: SIM112
+        start_new_thread(tell_when_stuck, (path,))
     try:
         run(load(), role, stdin, stdout)
         stdout.flush()
@@ -29,6 +33,22 @@ def main(role: str) -> int:
     finally:
         sys.stderr.flush()
     return 0
+
+
+def tell_when_stuck(path: str) -> None:
+    """The local engine reads this file when it reports that the task is silent."""
+    time.sleep(0.2)
+    from mrteach.functions.runtime.stage import Stage
+
+    while True:
+        before = [stage.record for stage in Stage.all]
+        time.sleep(0.2)
+        for stage, record in zip(Stage.all[:1], before, strict=False):
+            if record is not None and record is stage.record:
+                with open(path, "w", encoding="utf-8", errors="backslashreplace") as file:
+                    file.write(stage.in_hand())
+            elif os.path.exists(path):
+                os.remove(path)
 
 
 if __name__ == "__main__":

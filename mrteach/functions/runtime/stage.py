@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import chain
 from types import GeneratorType
 
-from mrteach.functions.runtime.literals import Mistake
+from mrteach.values.literals import Mistake
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,6 +59,11 @@ class Stage:
                 "not `return`."
             )
         return returned
+
+    def in_hand(self) -> str:
+        key, value = self.record
+        given = f" and the value {value!r:.200}" if self.role == "mapper" else ""
+        return f"the key {key!r:.200}{given}"
 
     def checked(self, pairs: Iterable[Any]) -> Iterator[Any]:
         for pair in pairs:

@@ -5,8 +5,12 @@ from __future__ import annotations
 from itertools import chain, groupby, islice, repeat
 from operator import itemgetter
 
-from mrteach.functions.runtime.fields import TYPED, VALUE_BREAKS, Column
 from mrteach.functions.runtime.stage import as_pair
+from mrteach.functions.runtime.values_once import Values
+from mrteach.values.fields import READERS, TYPED, VALUE_BREAKS, FieldWriter
+from mrteach.values.keys import END, encode, in_full, key_and_value
+from mrteach.values.literals import Mistake
+from mrteach.values.objects import pickled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,9 +22,7 @@ if TYPE_CHECKING:
 BLOCK = 1 << 16  # Bytes read at a time,
 BATCH = 512  # and pairs written at a time.
 
-
-class Values(map):  # type: ignore[type-arg]
-    """One key's values, read from the task's input as the reducer asks for them."""
+write_value = FieldWriter(VALUE_BREAKS + END, TYPED, pickled).write
 
 
 class Remembered(dict):  # type: ignore[type-arg]
@@ -36,18 +38,43 @@ class Remembered(dict):  # type: ignore[type-arg]
         return value
 
 
-def read_fields(stdin: BinaryIO) -> Fields:
+def read_fields(stdin: BinaryIO, errors: str = "strict") -> Fields:
+    def lines_of(block: bytes) -> list[str]:
+        try:
+            return block.decode(errors=errors).removesuffix("\n").split("\n")
+        except UnicodeDecodeError as error:
+            raise not_utf8(block[error.start : error.end]) from None
+
     blocks = iter(lambda: stdin.read(BLOCK) + stdin.readline(), b"")
-    lines = (it.decode(errors="surrogateescape").removesuffix("\n").split("\n") for it in blocks)
-    return map(str.partition, chain.from_iterable(lines), repeat("\t"))
+    return map(str.partition, chain.from_iterable(map(lines_of, blocks)), repeat("\t"))
+
+
+def not_utf8(found: bytes) -> Mistake:
+    return Mistake(
+        f"A function reads UTF-8 text, and its input has {found!r}, which is not UTF-8. Save the "
+        'file as UTF-8 (in Excel, "CSV UTF-8"). Or convert it in Python, if it is from Windows:\n'
+        "    text = open('old.txt', encoding='cp1252').read()\n"
+        "    open('new.txt', 'w', encoding='utf-8').write(text)"
+    )
 
 
 def read_groups(
-    fields: Fields, read_key: Callable[[str], Any], read_value: Callable[[str], Any]
+    fields: Fields, read_key: Callable[[str, str], Any], read_value: Callable[[str], Any]
 ) -> Iterator[tuple[Any, Values]]:
+    """`read_key` gets the text of the key, and that of its first value."""
     value_of, text_of = Remembered(read_value).__getitem__, itemgetter(2)
     for key, group in groupby(fields, itemgetter(0)):
-        yield read_key(key), Values(value_of, map(text_of, group))
+        first = next(group)[2]
+        values = Values(map(value_of, chain((first,), map(text_of, group))))
+        yield read_key(key, first), values
+        values.is_over = True
+
+
+def read_shuffle(fields: Fields) -> Iterator[tuple[Any, Values]]:
+    def read_value(text: str) -> Any:
+        return READERS[TYPED](text.split(END, 2)[2] if text.startswith(END) else text)
+
+    return read_groups(fields, lambda key, value: key_and_value(key, value)[0], read_value)
 
 
 def write_lines(lines: Iterator[str], stdout: BinaryIO) -> None:
@@ -61,18 +88,18 @@ def checked(pairs: Iterable[Any]) -> Iterator[Any]:
 
 def write_shuffle(pairs: Iterator[Any], stdout: BinaryIO) -> None:
     """Every pair of a large job passes through this loop, so the commonest kind goes first."""
-    write_value = Column(VALUE_BREAKS, TYPED).write
-    encoded: dict[str, str] = {}
+    starts: dict[str, str] = {}
     while True:
         lines = []
         for pair in islice(pairs, BATCH):
             match pair:
                 case key, value:
-                    if type(key) is not str or not key.isprintable():
-                        key = encoded.get(name := repr(key)) or _encode(key, name, encoded)
                     if type(value) is not int:
                         value = write_value(value)
-                    lines.append(f"{key}\t{value}\n")
+                    if type(key) is str and key.isprintable():
+                        lines.append(f"{key}\t{value}\n")
+                    else:
+                        lines.append(f"{_start_of_line(key, starts)}{value}\n")
                 case _:
                     as_pair(pair)
         if not lines:
@@ -80,18 +107,13 @@ def write_shuffle(pairs: Iterator[Any], stdout: BinaryIO) -> None:
         stdout.write("".join(lines).encode(errors="surrogateescape"))
 
 
-def _encode(key: Any, name: str, encoded: dict[str, str]) -> str:
-    from mrteach.functions.runtime.keys import encode
-
-    text = encode(key)
-    if type(key) in (int, float, tuple) and len(text) < 200 and len(encoded) < 50_000:
-        encoded[name] = text
-    return text
-
-
-def read_key(text: str) -> Any:
-    if text.isprintable():
-        return text
-    from mrteach.functions.runtime.keys import THEN, decode, without_label
-
-    return decode(without_label(text).partition(THEN)[0])
+def _start_of_line(key: Any, starts: dict[str, str]) -> str:
+    """All that comes before the value. Plain keys are worked out once, and kept in `starts`."""
+    name = repr(key) if type(key) in (int, float, tuple) else ""
+    if start := starts.get(name):
+        return start
+    full_key = in_full(key)
+    start = f"{encode(key)}\t{full_key}"
+    if name and full_key in ("", END + name + END) and len(start) < 200 and len(starts) < 50_000:
+        starts[name] = start
+    return start

@@ -5,28 +5,51 @@ from __future__ import annotations
 import struct
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any, BinaryIO
 
-from mrteach.functions.runtime.literals import read, show
-from mrteach.functions.runtime.text_wire import BLOCK, Values
+from mrteach.functions.runtime.text_wire import BLOCK
+from mrteach.functions.runtime.values_once import Values
 from mrteach.stages.typed_bytes import dumps, end_of, loads
+from mrteach.values.fields import READERS, TYPED
+from mrteach.values.keys import decode, encode, is_exact
+from mrteach.values.literals import show, simplified, without_numpy
+from mrteach.values.objects import pickled
 
-LITERAL = 144  # An application's code, for what typed bytes lack: None, sets, very long integers.
+# Codes that the format leaves to applications.
+LITERAL = 144  # For what typed bytes lack, such as None, a set or a date: its text.
+WITH_KEY = 145  # A value behind its key in full, as `keys` explains.
 
 
 def read_pairs(stdin: BinaryIO) -> Iterator[tuple[Any, Any]]:
-    return ((_item(key), _item(value)) for key, value in _encoded_pairs(stdin))
+    """A mapper's records. They are the job's input, so nothing in them is unpickled."""
+    return ((loads(key), loads(value)) for key, value in _encoded_pairs(stdin))
 
 
 def read_groups(stdin: BinaryIO) -> Iterator[tuple[Any, Values]]:
     for key, group in groupby(_encoded_pairs(stdin), itemgetter(0)):
-        yield _item(key), Values(_item, map(itemgetter(1), group))
+        first = next(group)[1]
+        values = Values(map(_item, chain((first,), map(itemgetter(1), group))))
+        yield _item(first[5 : end_of(first, 5)] if first[0] == WITH_KEY else key), values
+        values.is_over = True
 
 
-def write_pairs(pairs: Iterable[Any], stdout: BinaryIO) -> None:
-    stdout.writelines(_encoded(key) + _encoded(value) for key, value in pairs)
+def write_shuffle(pairs: Iterable[Any], stdout: BinaryIO) -> None:
+    for key, value in pairs:
+        if is_exact(key):
+            stdout.write(_encoded(key) + _encoded(value))
+        else:
+            text = encode(key)
+            plainest = decode(text)
+            is_plain = encode(plainest) == text
+            stdout.write(_encoded(plainest) if is_plain else _coded(LITERAL, text.encode()))
+            stdout.write(_coded(WITH_KEY, _encoded(key) + _encoded(value)))
+
+
+def write_plain(pairs: Iterable[Any], stdout: BinaryIO) -> None:
+    """For a script, or for a part file: neither knows the user's classes."""
+    stdout.writelines(_encoded(simplified(item)) for pair in pairs for item in pair)
 
 
 def _encoded_pairs(stdin: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
@@ -41,15 +64,24 @@ def _encoded_pairs(stdin: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
 
 
 def _encoded(item: Any) -> bytes:
-    try:
-        return dumps(item)
-    except TypeError:
-        text = show(item)
-    try:
-        return dumps(read(text))  # A NumPy number must be the same key as Python's.
-    except TypeError:
-        return struct.pack(">Bi", LITERAL, len(text.encode())) + text.encode()
+    if _has_a_code(item):
+        return dumps(item if isinstance(item, str | int) else simplified(item))
+    return _coded(LITERAL, show(item, pickled).encode())
+
+
+def _has_a_code(item: Any) -> bool:
+    """Whether typed bytes give this item back with its own type."""
+    item = without_numpy(item)
+    if type(item) in (tuple, list, dict):
+        return all(map(_has_a_code, item.items() if type(item) is dict else item))
+    return type(item) in (str, bytes, float, bool) or (type(item) is int and abs(item) < 2**63)
+
+
+def _coded(code: int, data: bytes) -> bytes:
+    return struct.pack(">Bi", code, len(data)) + data
 
 
 def _item(data: bytes) -> Any:
-    return read(data[5:].decode()) if data[0] == LITERAL else loads(data)
+    if data[0] == WITH_KEY:
+        return _item(data[end_of(data, 5) :])
+    return READERS[TYPED](data[5:].decode()) if data[0] == LITERAL else loads(data)

@@ -4,7 +4,7 @@ const ASIDES = ["all", "load", "timeline"]; // Slides that are not stages.
 class Explorer {
   /** Without a `model` there is no kernel, and the run can be stepped through but not changed. */
   constructor(run, model) {
-    this.name = "all"; // The slide,
+    this.name = "all"; // The screen,
     this.step = null; // how many of its steps are taken, or null for the finished picture,
     this.chosen = null; // and the item that was clicked.
     this.stage = new Stage();
@@ -90,8 +90,8 @@ class Explorer {
     this.run = run;
     this.lineage = new Lineage(run);
     if (!isSameRun) this.chosen = null;
-    if (!isSameRun || this.step > this.slide.steps.length) this.step = null;
-    if (!this.slide) this.name = "all";
+    if (!isSameRun || this.step > this.screen.steps.length) this.step = null;
+    if (!this.screen) this.name = "all";
     this.drawTabs();
     this.drawTotals();
     this.hints.textContent = run.hints.map((hint) => `Hint: ${hint}`).join("\n");
@@ -101,8 +101,8 @@ class Explorer {
     if (!isSameRun && this.name === "timeline") this.stage.sweep();
   }
 
-  get slide() {
-    return this.run.slides.find((slide) => slide.name === this.name);
+  get screen() {
+    return this.run.screens.find((screen) => screen.name === this.name);
   }
 
   // Drawing
@@ -118,7 +118,7 @@ class Explorer {
         label,
       );
     };
-    this.tabs.replaceChildren(...this.run.slides.map(tab));
+    this.tabs.replaceChildren(...this.run.screens.map(tab));
     if (hadFocus) this.element.focus();
   }
 
@@ -144,7 +144,7 @@ class Explorer {
   }
 
   draw() {
-    const { steps, sentence } = this.slide;
+    const { steps, sentence } = this.screen;
     const current = steps[this.step - 1];
     const waiting = this.step === null || this.name === "split" ? [] : steps.slice(this.step);
     const chosen = this.chosen ?? current?.follow;
@@ -154,7 +154,7 @@ class Explorer {
       focus = { lit: new Set([...current.items, ...sources]), sentence: current.sentence };
     }
     if (["load", "timeline"].includes(this.name)) focus = null;
-    this.stage.show(this.slide);
+    this.stage.show(this.screen);
     this.stage.mark(new Set(waiting.flatMap((step) => step.items)), focus?.lit, chosen);
     if (this.run.roomy && current) this.stage.scrollTo(current.items[0] ?? current.follow);
     this.caption.replaceChildren(focus?.sentence ?? sentence);
@@ -177,20 +177,20 @@ class Explorer {
   // Moving
 
   go(name, step = null) {
-    const names = this.run.slides.map((slide) => slide.name);
+    const names = this.run.screens.map((screen) => screen.name);
     const isOnward = names.indexOf(name) > names.indexOf(this.name);
     Object.assign(this, { name, step });
     this.draw();
     if (name === "timeline") this.stage.sweep();
     else if (isOnward && step === null && name !== "split")
       this.stage.fly(
-        this.slide.steps.flatMap((it) => it.items),
+        this.screen.steps.flatMap((it) => it.items),
         this.lineage,
       );
   }
 
   neighbour(by) {
-    return this.run.slides[this.run.slides.indexOf(this.slide) + by];
+    return this.run.screens[this.run.screens.indexOf(this.screen) + by];
   }
 
   turn(by) {
@@ -200,17 +200,17 @@ class Explorer {
   /** Take one step. From a finished picture, that starts its stage again. */
   forward() {
     this.chosen = null;
-    if ((this.step ?? 0) < this.slide.steps.length) {
+    if ((this.step ?? 0) < this.screen.steps.length) {
       this.step += 1;
       this.draw();
       if (this.name !== "split")
-        this.stage.fly(this.slide.steps[this.step - 1].items, this.lineage);
+        this.stage.fly(this.screen.steps[this.step - 1].items, this.lineage);
     } else if (this.neighbour(1)) this.go(this.neighbour(1).name, 0);
   }
 
   back() {
     this.chosen = null;
-    const taken = this.step ?? this.slide.steps.length;
+    const taken = this.step ?? this.screen.steps.length;
     if (taken > 0) this.go(this.name, taken - 1);
     else if (this.neighbour(-1)) this.go(this.neighbour(-1).name, this.neighbour(-1).steps.length);
   }
@@ -225,7 +225,7 @@ class Explorer {
   }
 
   beat() {
-    const isFinished = this.step === null || this.step === this.slide.steps.length;
+    const isFinished = this.step === null || this.step === this.screen.steps.length;
     if (isFinished && this.name === "output") return (this.pause(), this.go("all"));
     if (isFinished) this.go(this.neighbour(1).name, 0);
     else this.forward();
@@ -264,7 +264,7 @@ class Explorer {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     event.stopPropagation();
     if (event.key === "Escape") this.element.focus();
-    // A clicker sends the page keys, which should turn slides even just after a slider was moved.
+    // A clicker sends the page keys, which should turn screens even just after a slider was moved.
     const isTyping = event.target.matches(
       event.key.startsWith("Page") ? "textarea" : "input, select, textarea",
     );

@@ -1,15 +1,15 @@
 const FLIGHT = 650; // Milliseconds.
 const LARGEST = 1.4; // How far a small picture may grow in a notebook.
 
-/** The picture of one slide: it hides, lights and moves the parts that Python drew. */
+/** The picture of one screen: it hides, lights and moves the parts that Python drew. */
 class Stage {
   constructor() {
     this.element = make("div", { className: "stage" });
   }
 
-  show(slide) {
-    if (slide.svg === this.markup) return;
-    this.element.innerHTML = this.markup = slide.svg; // Users' text in it is escaped.
+  show(screen) {
+    if (screen.svg === this.markup) return;
+    this.element.innerHTML = this.markup = screen.svg; // Users' text in it is escaped.
     this.svg = this.element.firstChild;
     const { width, height } = this.svg.viewBox.baseVal;
     this.svg.style.setProperty("--widest", `${width * LARGEST}px`);

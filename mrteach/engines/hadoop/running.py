@@ -1,0 +1,60 @@
+"""What every job on the cluster goes through, whether it is made of scripts or of Java."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+from mrteach.engines.hadoop.failure import failure
+from mrteach.engines.hadoop.history import History
+from mrteach.engines.hadoop.submission import submit
+from mrteach.engines.hadoop.transfer import JobFolder
+from mrteach.engines.output import new_folder, temporary_output
+from mrteach.progress import Progress, Watch
+from mrteach.result import Result
+from mrteach.streaming.inputs import is_remote, local_path
+from mrteach.streaming.spec import Spec
+
+MOST_FETCHED = 256 << 20  # Of output that the user asked to have in HDFS.
+
+
+@contextmanager
+def local_output(output: str) -> Iterator[tuple[Path, Path]]:
+    """A folder to fetch into, and the name that it then gets. Output in HDFS gets a temporary copy."""
+    with (
+        temporary_output()
+        if is_remote(output)
+        else nullcontext(Path(local_path(output)).absolute()) as name,
+        new_folder(name) as draft,
+    ):
+        yield draft, name
+
+
+def output_in_hdfs(spec: Spec, folder: JobFolder) -> str:
+    return spec.output if spec.output and is_remote(spec.output) else folder.output
+
+
+def run_job(
+    spec: Spec, command: Sequence[str], folder: JobFolder, output: Path, watch: Watch
+) -> tuple[Result, str]:
+    """Upload, submit, follow and fetch. Returns the result, and what the command printed."""
+    client = folder.client
+    watch.progress(Progress(0, 0, "uploading"))
+    folder.upload()
+    submission = submit(client, command, watch)
+    if submission.failed or not submission.job:
+        raise failure(submission, History(client.web, submission))
+
+    watch.progress(Progress(1, 1, "fetching"))
+    counters, hints = submission.counters(), []
+    with ThreadPoolExecutor(1) as pool:
+        history = pool.submit(History, client.web, submission)
+        if is_remote(spec.output or "") and counters.get("Bytes Written", 0) > MOST_FETCHED:
+            hints.append(f"The output is large, so there is no copy here. It is in {spec.output}")
+        else:
+            folder.download(output_in_hdfs(spec, folder), output)
+    attempts = history.result().attempts
+    if submission.splits and not attempts:
+        hints.append("No job history server answered, so the result has no task attempts.")
+    result = Result(spec, output, counters, submission.user_counters(), attempts, "hadoop", hints)
+    return result, submission.printed

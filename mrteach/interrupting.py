@@ -1,0 +1,46 @@
+"""Stop the user's code from within this interpreter, with no thread and no signal."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any
+
+LINES = 5000  # Of the user's code, between two checks.
+LIBRARIES = (os.path.dirname(os.__file__), os.path.dirname(__file__), "<frozen")
+
+
+class Interrupted(BaseException):
+    """It carries an error past every `except Exception` in the user's code."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error
+
+
+@contextmanager
+def checked_now_and_then(check: Callable[[], None]) -> Iterator[None]:
+    """While the user's own lines run, call `check`. What it raises comes out as Interrupted."""
+    lines = 0
+
+    def on_call(frame: FrameType, event: str, argument: object) -> Any:
+        file = frame.f_code.co_filename
+        is_library = file.startswith(LIBRARIES) or "site-packages" in file
+        return None if is_library else on_line
+
+    def on_line(frame: FrameType, event: str, argument: object) -> Any:
+        nonlocal lines
+        lines += 1
+        if lines % LINES == 0:
+            try:
+                check()
+            except Exception as error:
+                raise Interrupted(error) from None
+        return on_line
+
+    before = sys.gettrace()
+    sys.settrace(on_call)
+    try:
+        yield
+    finally:
+        sys.settrace(before)

@@ -1,0 +1,1 @@
+"""The rarer parts of Hadoop. Each is imported only by a job that names its class."""
