@@ -1,6 +1,8 @@
 """The local engine beside madoop, mrjob, Hadoop's local runner and the shell pipe.
 
 uv run --group bench python benchmarks/engine.py [words] [shapes] [scale] --hadoop JARS
+
+--before names the `mrteach` command of another release, to race it too.
 """
 
 import argparse
@@ -13,6 +15,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -92,6 +95,8 @@ def word_count(scratch, options):
             "mrjob": mrjob("Words", source),
             "shell pipe": pipe(source),
         }
+        if options.before:
+            contenders["before"] = command(options.before, "streaming", *streaming(source))
         if options.hadoop:
             contenders["Hadoop, local runner"] = hadoop(options.hadoop, streaming(source))
         columns[size] = race(contenders, options.runs, output_lines)
@@ -135,28 +140,49 @@ def shapes(scratch, options):
         "64 reducers, 13 MB": (text.parent, {"reducers": 64}, "Words", True),
     }
 
+    names = ["mrteach", *["before"] * bool(options.before), "madoop", "mrjob"]
+
     def rows():
         for name, (source, settings, job_class, madoop_can) in jobs.items():
+            if options.only not in name:
+                continue
             words = streaming(source, **settings)
             contenders = {"mrteach": command("mrteach", "streaming", *words)}
-            if not options.alone:
+            if options.before:
+                contenders["before"] = command(options.before, "streaming", *words)
+            if madoop_can:
+                contenders["madoop"] = command("madoop", *words)
+            if not options.no_mrjob:
                 contenders["mrjob"] = mrjob(job_class, source)
-                contenders |= {"madoop": command("madoop", *words)} if madoop_can else {}
             seconds = race(contenders, options.runs, output_lines)
-            yield [name, *(seconds.get(it, "-") for it in ("mrteach", "madoop", "mrjob"))]
+            yield [name, *(seconds.get(it, "-") for it in names)]
 
-    table(["Shape (s)", "mrteach", "madoop", "mrjob"], rows())
+    table(["Shape (s)", *names], rows())
 
 
 def scale(scratch, options):
-    def measured(words):
+    def engines_memory(engine):
+        """Of all its own processes. A script's command line names a script."""
+        total = 0
+        with suppress(psutil.Error):
+            for process in [engine, *engine.children(recursive=True)]:
+                with suppress(psutil.Error):
+                    is_script = process != engine and process.cmdline()[-1:] in (
+                        [SAME.name],
+                        [WORDS.name],
+                        [TOTAL.name],
+                    )
+                    total += 0 if is_script else process.memory_info().rss
+        return total
+
+    def measured(program, words):
         with tempfile.TemporaryDirectory() as folder:
             began, peak = time.perf_counter(), 0
-            words = ["mrteach", "streaming", *map(str, words)]
+            words = [program, "streaming", *map(str, words)]
             engine = psutil.Popen(words, cwd=folder, stderr=subprocess.DEVNULL)
             while engine.poll() is None:
-                peak = max(peak, engine.memory_info().rss)
-                time.sleep(0.01)
+                peak = max(peak, engines_memory(engine))
+                time.sleep(0.05)
             if engine.returncode:
                 sys.exit(f"{words} failed")
             return [time.perf_counter() - began, peak >> 20]
@@ -180,7 +206,12 @@ def scale(scratch, options):
         "distinct keys": lambda size: streaming(random_lines(size, b""), SAME, SAME),
         "one key": lambda size: streaming(random_lines(size, b"k\t"), SAME, SAME),
     }
-    rows = ([name, *measured(job(50)), *measured(job(500))] for name, job in jobs.items())
+    programs = {"": "mrteach"} | ({", before": options.before} if options.before else {})
+    rows = (
+        [name + label, *measured(program, job(50)), *measured(program, job(500))]
+        for name, job in jobs.items()
+        for label, program in programs.items()
+    )
     table(["Scale", "50 MB (s)", "peak MiB", "500 MB (s)", "peak MiB"], rows)
 
 
@@ -190,7 +221,9 @@ if __name__ == "__main__":
     parser.add_argument("suites", nargs="*", default=list(suites), metavar="|".join(suites))
     parser.add_argument("--hadoop", type=Path, help="a folder of Hadoop's jars, and java on PATH")
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--alone", action="store_true", help="run the shapes without the peers")
+    parser.add_argument("--before", type=Path, metavar="COMMAND")
+    parser.add_argument("--only", default="", help="run the shapes with this in their name")
+    parser.add_argument("--no-mrjob", action="store_true", help="it takes minutes over the shapes")
     options = parser.parse_args()
     print(machine())
     for suite in options.suites:

@@ -24,7 +24,7 @@ SIMPLE_TUPLES = rf"(?:\({MEMBER}(?:, {MEMBER})++\)\n)++"
 
 
 def text_blocks(part: Path, spec: Spec) -> Iterator[bytes]:
-    """A part file's lines, many at a time. A SequenceFile gives those that `hdfs dfs -text` does."""
+    """A part file's lines, many at a time. A SequenceFile reads as in `hdfs dfs -text`."""
     if "SequenceFile" in (spec.output_format or ""):
         from mrteach.streaming.formats.sequence_files import as_text_lines
 
@@ -86,7 +86,7 @@ def _cut(lines: list[str], spec: Spec, keys_are_whole: bool) -> tuple[list[str],
     if not (fields or keys_are_whole):
         for line in (line for line, value in zip(lines, values, strict=True) if separator in value):
             raise MrteachError(
-                f"There is no telling at which {separator!r} the key of the line {line!r:.80} ends. "
+                f"It is not clear at which {separator!r} the key of the line {line!r:.80} ends. "
                 f"Read the lines with lines(), or leave {OUTPUT_SEPARATOR} as a tab."
             )
     return keys, values

@@ -114,7 +114,8 @@ class Result:
         if not (as_text in self.own_counters and as_typed in self.own_counters):
             return TEXT if as_text in self.own_counters else TYPED
         # The tasks do not agree, so ask the one that wrote this part.
-        name = f"{'reduce' if self.spec.reducers else 'map'} {int(part.name.removeprefix('part-').partition('.')[0])}"
+        number = int(part.name.removeprefix("part-").partition(".")[0])
+        name = f"{'reduce' if self.spec.reducers else 'map'} {number}"
         for attempt in self.attempts:
             if (attempt.name, attempt.state) == (name, "succeeded"):
                 return TEXT if as_text in attempt.user_counters.get(COUNTER_GROUP, {}) else TYPED

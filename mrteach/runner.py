@@ -16,7 +16,7 @@ from mrteach.streaming.spec import Spec
 
 
 class Trial(NamedTuple):
-    """How an exercise's check wants each job run, be it in a chain, a loop or a student's function."""
+    """How an exercise's check wants each job run: in a chain, a loop or a student's function."""
 
     adjust: Callable[[Spec], Spec]
     explain: bool  # Explanations and hints take more runs.

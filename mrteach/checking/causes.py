@@ -112,7 +112,7 @@ def _unread(spec: Spec, failure: TaskFailed) -> str | None:
         only_defines(spec, failure.script)
         or _opens_its_input(spec, failure)
         or (
-            "A script must read all of its input, even when it needs no more. In place of `head -5` "
+            "A script must read all of its input, even when it needs no more. For `head -5`, "
             "write `awk NR<=5`; in a loop, `continue` in place of `break`."
         )
     )

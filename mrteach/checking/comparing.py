@@ -50,7 +50,7 @@ def scale_of(lines: Iterable[str]) -> float:
 
 
 def comparable(item: Any) -> str:
-    """One text for all the values that are alike: a list is as good as a tuple, in any dict's order."""
+    """One text for values that are alike: a list is as good as a tuple, and a dict has no order."""
     return literals.show(literals.simplified(item, in_order=True), in_full)
 
 

@@ -174,7 +174,8 @@ class Search:
         # A line is to blame if it fails alone. Otherwise it is the group as a whole.
         if row is None or (row > 0 and not fails(row, row + 1)):
             more = f"\n    (and {len(members) - SHOWN:,} more)" * (len(members) > SHOWN)
-            yield f"The {self.script} fails on the {self.item}s of this key:{shown(members[:SHOWN])}{more}"
+            listed = shown(members[:SHOWN]) + more
+            yield f"The {self.script} fails on the {self.item}s of this key:{listed}"
             return
         line = members[row]
         yield f"The {self.script} fails on this {self.item} of its input:{shown([line])}"

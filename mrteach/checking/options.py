@@ -22,7 +22,7 @@ def about_properties(spec: Spec, engine: str = "hadoop") -> list[str]:
             if spec.input_class != "CombineTextInputFormat":
                 hints.append(
                     f"{name} does nothing in Streaming, which uses Hadoop's older API. For smaller "
-                    "splits ask for more maps, -D mapreduce.job.maps=N, or in Python give split_size."
+                    "splits give -D mapreduce.job.maps=N, or in Python give split_size."
                 )
         elif name not in DEFAULTS and (meant := _nearly(name)):
             hints.append(f"Hadoop has no property {name}, and ignores it. Did you mean {meant}?")

@@ -149,7 +149,7 @@ def skipped_first_line(spec: Spec) -> Iterator[str]:
                 yield (
                     "The mapper writes nothing for the first line that it reads, as if that were a "
                     f"header. But each split has a mapper of its own, so line {place.line} of "
-                    f"{place.file} was lost: `{visible(place.text)}`. Recognise the header by its text."
+                    f"{place.file} was lost: `{visible(place.text)}`. Know the header by its text."
                 )
                 return
 
@@ -185,7 +185,7 @@ def files_thrown_away(spec: Spec, role: str) -> Iterator[str]:
     if names:
         fix = "Yield" if spec.is_generated(role) else "Print"
         yield (
-            f"The {role} wrote {', '.join(map(visible, names[:3]))} in its task's own folder, which "
+            f"The {role} wrote {', '.join(map(visible, names[:3]))} in its task's folder, which "
             f"is thrown away when the task ends. {fix} the answer, and it goes into the part files."
         )
 

@@ -102,7 +102,7 @@ class Trials:
             return None
         return Finding(variation, small, before, after, (first, second))
 
-    def _same(self, one: Answer, other: Answer, last_digit: bool = False) -> bool:
+    def _same(self, one: Answer, other: Answer, *, last_digit: bool = False) -> bool:
         """Most answers differ plainly or not at all, and then the scale is never worked out."""
         strictly, loosely = (same(one, other, last_digit, scale) for scale in (0, 1))
         return strictly or (loosely and same(one, other, last_digit, self._scale))

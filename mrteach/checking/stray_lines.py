@@ -88,12 +88,12 @@ def about_line(
         yield from _as_a_message(rerun, "mapper", line, works_on_whole_pairs)
     else:
         yield from place.remarks()
-    if "reducer" in rerun.spec.functions and re.fullmatch(rb"[+-]?[0-9]*\.?[0-9]+", line[1]):
-        if isinstance(read_number(text := line[1].decode()), str):
-            yield (
-                f"A function gets {text} as text, because Python does not print that number in "
-                "that way. Use float(value)."
-            )
+    is_number = "reducer" in rerun.spec.functions and re.fullmatch(rb"[+-]?\d*\.?\d+", line[1])
+    if is_number and isinstance(read_number(text := line[1].decode()), str):
+        yield (
+            f"A function gets {text} as text, because Python does not print that number in "
+            "that way. Use float(value)."
+        )
 
 
 def _as_a_message(rerun: Rerun, role: str, line: Pair, works_on_whole_pairs: bool) -> Iterator[str]:
@@ -115,4 +115,4 @@ def _as_a_message(rerun: Rerun, role: str, line: Pair, works_on_whole_pairs: boo
     remedy = TO_STDERR.get(Path(likely[0][0]).suffix.lower(), "print(..., file=sys.stderr)")
     if not line[1] and works_on_whole_pairs:
         yield "It has no value, and the job works without such lines."
-    yield f"All that a script prints is data. If that line is a message, send it to stderr: {remedy}"
+    yield f"All that a script prints is data. If that is a message, send it to stderr: {remedy}"

@@ -41,7 +41,7 @@ def without_numpy(item: Any) -> Any:
 
 
 def show(item: Any, other: Callable[[Any], str] = repr) -> str:
-    """Like `repr`, but the same in every task. `other` writes the types that `read` has no form for."""
+    """Like `repr`, but the same in every task. `other` writes types that have no literal."""
     kind = type(item)
     if kind in ATOMS or (kind in (tuple, list) and ATOMS.issuperset(map(type, item))):
         return repr(item)

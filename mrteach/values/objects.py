@@ -35,7 +35,10 @@ class _Pickler(Pickler):
         if not isinstance(item, type) or id(item) in NAMES:
             return NAMES.get(id(item))
         is_named_tuple = item.__bases__ == (tuple,) and hasattr(item, "_fields")
-        if is_named_tuple and getattr(sys.modules.get(item.__module__), item.__name__, None) is not item:
+        if (
+            is_named_tuple
+            and getattr(sys.modules.get(item.__module__), item.__name__, None) is not item
+        ):
             return item.__name__, item._fields  # type: ignore[attr-defined]
         return None
 

@@ -1,4 +1,4 @@
-"""Bars as a scene, and not on matplotlib's axes, because the explorer draws them in a browser too."""
+"""Bars as a scene, not on matplotlib's axes: the explorer draws them in a browser too."""
 
 import math
 from collections.abc import Mapping, Sequence

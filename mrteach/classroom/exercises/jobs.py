@@ -59,9 +59,10 @@ class JobCheck:
         """A split may hold no line, and a reducer may get no key."""
         sample = sample_of(files)
         small = files_of(sample.keeping(sample.lines[:1]), files)
-        if len(files) == 1 and self._has_an_answer(small) and self.fault(small, IDLE_TASKS):
-            if self.model_passes(self, small):
-                self.run(small, IDLE_TASKS, shrink=False)
+        if len(files) > 1 or not self._has_an_answer(small):
+            return
+        if self.fault(small, IDLE_TASKS) and self.model_passes(self, small):
+            self.run(small, IDLE_TASKS, shrink=False)
 
     def _smallest(self, files: Files, way: Way) -> Files:
         """It must go wrong as before, on an input that the exercise allows."""

@@ -20,7 +20,7 @@ MOST_FETCHED = 256 << 20  # Of output that the user asked to have in HDFS.
 
 @contextmanager
 def local_output(output: str) -> Iterator[tuple[Path, Path]]:
-    """A folder to fetch into, and the name that it then gets. Output in HDFS gets a temporary copy."""
+    """A folder to fetch into, and its final name. Output in HDFS gets a temporary copy."""
     with (
         temporary_output()
         if is_remote(output)

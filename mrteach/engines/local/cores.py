@@ -27,7 +27,11 @@ def side_by_side(
 ) -> list[B]:
     """`work` for each item. After an error or an interrupt, `stop` tells the others to give up."""
     if in_process():
-        return [(work(item), meanwhile())[0] for item in items]
+        done = []
+        for item in items:
+            done.append(work(item))
+            meanwhile()
+        return done
 
     waiting = deque(enumerate(items))
     results: dict[int, B] = {}

@@ -9,7 +9,7 @@ import os
 import sys
 import tempfile
 import traceback
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, chdir, contextmanager, suppress
 from functools import partial
 from importlib import invalidate_caches
@@ -60,7 +60,7 @@ def _run(
     words: list[str],
     folder: Path,
     environment: dict[str, str],
-    files: list[IO[bytes]],
+    files: Sequence[IO[bytes]],
     monitor: Monitor,
 ) -> int:
     def catch_up() -> None:
@@ -75,9 +75,14 @@ def _run(
         monitor.check_limits()
 
     try:
-        with _fresh_modules(folder), _environment(environment), _streams(files), chdir(folder):
-            with checked_now_and_then(check):
-                return contextvars.Context().run(_as_main, words)  # A fresh decimal context, too.
+        with (
+            _fresh_modules(folder),
+            _environment(environment),
+            _streams(files),
+            chdir(folder),
+            checked_now_and_then(check),
+        ):
+            return contextvars.Context().run(_as_main, words)  # A fresh decimal context, too.
     except Interrupted as interrupt:
         raise interrupt.error from None
     finally:
@@ -169,7 +174,7 @@ def _environment(variables: dict[str, str]) -> Iterator[None]:
 
 
 @contextmanager
-def _streams(files: list[IO[bytes]]) -> Iterator[None]:
+def _streams(files: Sequence[IO[bytes]]) -> Iterator[None]:
     """A script may use `sys.stdin`, or just as well `open(0)`."""
     before = sys.stdin, sys.stdout, sys.stderr
     for stream in filter(None, (sys.__stdout__, sys.__stderr__)):

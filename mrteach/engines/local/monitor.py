@@ -61,7 +61,7 @@ class Monitor:
             if cleanup.memory_of(cleanup.process_tree(self.pid)) > limit << 20:
                 raise TaskFailed(
                     f"used over {limit:,} MiB of memory, the limit for a task. Does it keep all "
-                    f"that it reads, or add to a list for ever? If it needs more, raise {MEMORY_LIMIT}",
+                    f"that it reads, or fill a list for ever? To allow more, raise {MEMORY_LIMIT}",
                     Failure.TOO_MUCH_MEMORY,
                 )
 

@@ -183,7 +183,9 @@ class Plan:
         if not self.reducers and isinstance(self.mapper.code, Script):
             return [kind.value for kind in self.mapper.writes]
         usual = {"key": "LongWritable", "value": "Text"}
-        return [class_name(given.get(f"mapreduce.job.output.{it}.class", usual[it])) for it in usual]
+        return [
+            class_name(given.get(f"mapreduce.job.output.{it}.class", usual[it])) for it in usual
+        ]
 
     def notes(self) -> list[str]:
         """The options that will make no difference, so that none is ignored in silence."""

@@ -47,7 +47,7 @@ class Rerun:
         return self.deadline - time.monotonic()
 
     def run(self, role: str, batch: Batch, task: int = 0, split: Split | None = None) -> list[Pair]:
-        """What the "mapper", "combiner" or "reducer" of that task writes. It may raise TaskFailed."""
+        """What the "mapper", "combiner" or "reducer" of that task writes, or TaskFailed."""
         with self.scripts(role, task, split) as scripts:
             return [pair for pairs in scripts.run(role, [batch]) for pair in pairs]
 

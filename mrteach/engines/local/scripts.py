@@ -105,7 +105,7 @@ class Scripts:
                     yield from stdout.decode(chunks, counting)
 
     def partition(self, pairs: list[Pair]) -> list[int]:
-        """Ask the partitioner script, which reads the mapper's lines and prints a number for each."""
+        """Ask the partitioner script, which prints a number for each line of the mapper's."""
         from mrteach.streaming.labels import checked_numbers
 
         mapper, reducers = self.plan.mapper.code, self.plan.reducers

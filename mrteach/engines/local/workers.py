@@ -97,7 +97,7 @@ def serve() -> None:
             last_report = monotonic()
             _send(replies, ("report", *news))
 
-    while requests.peek(1):  # type: ignore[attr-defined]
+    while requests.peek(1):  # type: ignore[union-attr]
         attempt, split, work, given = pickle.load(requests)
         try:
             outcome = Task(workspace, attempt, split, report).run(work, given)

@@ -65,7 +65,7 @@ def read_groups(
     value_of, text_of = Remembered(read_value).__getitem__, itemgetter(2)
     for key, group in groupby(fields, itemgetter(0)):
         first = next(group)[2]
-        values = Values(map(value_of, chain((first,), map(text_of, group))))
+        values = Values(map(value_of, chain((first,), map(text_of, group))))  # noqa: B031
         yield read_key(key, first), values
         values.is_over = True
 

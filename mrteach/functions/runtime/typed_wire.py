@@ -30,7 +30,7 @@ def read_pairs(stdin: BinaryIO) -> Iterator[tuple[Any, Any]]:
 def read_groups(stdin: BinaryIO) -> Iterator[tuple[Any, Values]]:
     for key, group in groupby(_encoded_pairs(stdin), itemgetter(0)):
         first = next(group)[1]
-        values = Values(map(_item, chain((first,), map(itemgetter(1), group))))
+        values = Values(map(_item, chain((first,), map(itemgetter(1), group))))  # noqa: B031
         yield _item(first[5 : end_of(first, 5)] if first[0] == WITH_KEY else key), values
         values.is_over = True
 

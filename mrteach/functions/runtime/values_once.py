@@ -1,4 +1,4 @@
-"""One key's values. They stream past once, and a second try at them is an error, not an empty loop."""
+"""One key's values. They stream past once, and a second pass is an error, not an empty loop."""
 
 from __future__ import annotations
 

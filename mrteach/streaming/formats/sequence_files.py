@@ -228,7 +228,9 @@ class SequenceFileOutputFormat(TextOutputFormat):
     def _header(self) -> bytes:
         is_compressed = self.compression != "NONE"
         packages = ("typedbytes" if kind is Writable.TYPED else "io" for kind in self.types)
-        names = [f"{package}.{kind.value}" for package, kind in zip(packages, self.types, strict=True)]
+        names = [
+            f"{package}.{kind.value}" for package, kind in zip(packages, self.types, strict=True)
+        ]
         classes = b"".join(_sized(f"org.apache.hadoop.{name}".encode()) for name in names)
         codec = f"org.apache.hadoop.io.compress.{self.codec}" if is_compressed else ""
         flags = bytes([is_compressed, self.compression == "BLOCK"])
