@@ -30,7 +30,7 @@ class ChainResult(Result):
 
     @staticmethod
     def of(steps: list[Result]) -> ChainResult:
-        last = {it.name: getattr(steps[-1], it.name) for it in fields(Result)}
+        last = {field.name: getattr(steps[-1], field.name) for field in fields(Result)}
         last["hints"] = list(dict.fromkeys(hint for step in steps for hint in step.hints))
         return ChainResult(**last, steps=steps)
 
@@ -121,7 +121,7 @@ class Unfinished(MrteachError):
 
 def _holds(until: Callable[..., Any], before: Input, latest: Result) -> bool:
     parameters = inspect.signature(until).parameters.values()
-    if sum(it.default is it.empty for it in parameters) < 2:
+    if sum(parameter.default is parameter.empty for parameter in parameters) < 2:
         return bool(until(latest))
     return isinstance(before, Result) and bool(until(before, latest))
 

@@ -40,9 +40,11 @@ def write(spec: Spec, folder: Path) -> Shell:
         draft = Path(name, "job")
         draft.mkdir()
         staged = for_bare_hadoop(stage(spec, draft)[0], draft)
-        files = {name: it if "://" in str(it) else name for name, it in staged.files.items()}
-        archives = {name: _copied(it, draft) for name, it in spec.archives.items()}
-        libjars = tuple(_copied(it, draft) for it in spec.libjars)
+        files = {
+            name: source if "://" in str(source) else name for name, source in staged.files.items()
+        }
+        archives = {name: _copied(archive, draft) for name, archive in spec.archives.items()}
+        libjars = tuple(_copied(libjar, draft) for libjar in spec.libjars)
         text = _command_line(replace(staged, files=files, archives=archives, libjars=libjars))
         if (draft / "run.sh").exists():
             raise MrteachError("The command goes in run.sh, so rename the job's own run.sh.")

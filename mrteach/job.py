@@ -58,7 +58,9 @@ class Job(Options, Chainable[Result]):
             object.__setattr__(self, name, tuple(several(getattr(self, name) or (), name)))
         for name in ("properties", "env"):
             given = getattr(self, name)
-            if not isinstance(given, Mapping) or not all(isinstance(it, str) for it in given):
+            if not isinstance(given, Mapping) or not all(
+                isinstance(source, str) for source in given
+            ):
                 raise MrteachError(f'{name} is a dict such as {{"name": "value"}}, not {given!r}.')
         for name in (option.name for option in fields(Options) if option.default is None):
             if not isinstance(getattr(self, name), str | None):
@@ -66,7 +68,7 @@ class Job(Options, Chainable[Result]):
 
     def replace(self, **changes: Any) -> Self:
         """The same job with something changed: `job.replace(reducers=3)`."""
-        options = [it.name for it in fields(self)]
+        options = [field.name for field in fields(self)]
         for name in changes.keys() - options:
             raise MrteachError(f"A job has no option {name}.{did_you_mean(name, options)}")
         return replace(self, **changes)
@@ -148,9 +150,11 @@ class Job(Options, Chainable[Result]):
 
     def _for_cluster(self, input: Input, output: str) -> Spec:
         given = several(input)
-        if any(isinstance(it, Result) for it in given):
+        if any(isinstance(source, Result) for source in given):
             raise MrteachError("A Result is on this machine. Give a path on the cluster.")
-        inputs = tuple(it if isinstance(it, str) else Path(it).as_posix() for it in given)
+        inputs = tuple(
+            source if isinstance(source, str) else Path(source).as_posix() for source in given
+        )
         return replace(self.spec(), inputs=inputs, output=output)
 
 
@@ -169,7 +173,9 @@ def _run(spec: Spec, input: Input, output: OutputFolder, engine: str, watch: Wat
 def _reading(spec: Spec, input: Input) -> Spec:
     given = several(input)
     inputs = zip(given, paths(given), strict=True)
-    return with_inputs(spec, [it if isinstance(it, Result) else path for it, path in inputs])
+    return with_inputs(
+        spec, [source if isinstance(source, Result) else path for source, path in inputs]
+    )
 
 
 def _with_command(spec: Spec, role: str, given: object) -> Spec:

@@ -25,7 +25,7 @@ def status(message: str) -> None:
 
 def setting(name: str, default: str = "") -> str:
     """One of the job's properties, or one of its `env` variables."""
-    variable = "".join(it if it.isascii() and it.isalnum() else "_" for it in name)
+    variable = "".join(letter if letter.isascii() and letter.isalnum() else "_" for letter in name)
     return os.environ.get(variable, default)
 
 

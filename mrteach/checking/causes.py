@@ -131,7 +131,7 @@ def _not_reading_stdin(spec: Spec, failure: TaskFailed) -> str | None:
     if not texts or any(re.search(READS_STDIN, text) for text in texts):
         return None
     opens_the_input = error.startswith("FileNotFoundError") and any(
-        error.endswith((f"'{Path(it).name}'", f"/{Path(it).name}'")) for it in spec.inputs
+        error.endswith((f"'{Path(path).name}'", f"/{Path(path).name}'")) for path in spec.inputs
     )
     wants_a_name = error.startswith("IndexError") and "open(sys.argv[" in failure.stderr
     if not (opens_the_input or wants_a_name or error.startswith("EOFError: EOF when reading")):

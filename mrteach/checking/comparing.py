@@ -46,7 +46,13 @@ def difference(
 def scale_of(lines: Iterable[str]) -> float:
     """The size of the largest decimal among the lines' values, or 1 if they have none."""
     numbers = (number for line in lines for number in _pieces(line.split("\t", 1)[-1])[1::2])
-    return max((abs(float(it)) for it in numbers if not it.lstrip("-").isdigit()), default=0) or 1
+    return (
+        max(
+            (abs(float(number)) for number in numbers if not number.lstrip("-").isdigit()),
+            default=0,
+        )
+        or 1
+    )
 
 
 def comparable(item: Any) -> str:
@@ -94,5 +100,5 @@ def _close(one: str, other: str, last_digit: bool, scale: float) -> bool:
     size, gap = max(abs(a), abs(b)), abs(a - b)
     if gap <= max(1e-9 * min(1, scale), min(1e-9 * size, 1e-3), 1e-13 * size):
         return True
-    unit = 10.0 ** min(300, *(int(Decimal(it).as_tuple().exponent) for it in (one, other)))
+    unit = 10.0 ** min(300, *(int(Decimal(number).as_tuple().exponent) for number in (one, other)))
     return last_digit and gap <= max(1.01 * unit, 1e-5 * size)  # awk prints six digits.

@@ -22,15 +22,17 @@ def lines_by_split(offsets: list[int], size: int) -> list[int]:
 
 def split_size(sample: Sample, wanted: int) -> int:
     """Cut the longest file in about so many splits. 0 asks for one in which no line starts."""
-    files = [sample.offsets(it) for it in sample.files if can_split(it)]
+    files = [sample.offsets(file) for file in sample.files if can_split(file)]
     if wanted == 1 or not files:
         return WHOLE_FILES
     offsets = max(files, key=len)
-    lengths = [it[-1] for it in files]
+    lengths = [file[-1] for file in files]
     least = max(1, max(lengths) / MOST_SPLITS, sum(lengths) / MOST_SPLITS / 2)
     # The sizes that put some cut evenly, or just before or after the start of a line.
     marks = {*offsets[:: max(1, len(offsets) // 16)], *offsets[-2:]}
-    sizes = {(it + step) // n for it in marks for n in range(1, MOST_SPLITS) for step in (-1, n)}
+    sizes = {
+        (mark + step) // n for mark in marks for n in range(1, MOST_SPLITS) for step in (-1, n)
+    }
     shares = {size: lines_by_split(offsets, size) for size in sizes if size >= least}
 
     def badness(size: int) -> tuple[int, ...]:

@@ -38,7 +38,7 @@ class Way:
             VALUES_ORDER: self.order,
             COMBINER_PASSES: self.passes,
         }
-        spec = spec.having({name: it for name, it in chosen.items() if it is not None})
+        spec = spec.having({name: choice for name, choice in chosen.items() if choice is not None})
         return replace(spec, env={"PYTHONHASHSEED": str(self.run), **spec.env})
 
     def within(self, spec: Spec) -> "Way":
@@ -119,12 +119,12 @@ def variations(spec: Spec, seed: int = 0) -> list[Variation]:
     base = plain(spec)
     splits = [] if fixes_splits(spec) else [2, 3, MANY]
     more = [1, 2, 4, 6] if spec.reducers and not asks_for_one_reducer(spec) else []
-    reducers = [_fewest_reducers(spec) + it for it in more]
+    reducers = [_fewest_reducers(spec) + extra for extra in more]
     seeds = [str(chance.randrange(10**6)) for _ in range(2 if spec.reducers else 0)]
 
     found = [Variation("retry", base, replace(base, run=2))]
     if spec.combines:
-        others = [replace(base, splits=it) for it in splits]
+        others = [replace(base, splits=split) for split in splits]
         for way in [base, *others, replace(base, order="descending")]:
             found.append(Variation("combiner", way, replace(way, passes=1)))
         found.append(Variation("combiner", replace(base, passes=1), replace(base, passes=2)))

@@ -57,7 +57,11 @@ def _proofs() -> Any:
 
 
 def skew(result: Result) -> Iterator[str]:
-    loads = {it.task: it.counters for it in result.attempts if _is_finished_reducer(it)}
+    loads = {
+        attempt.task: attempt.counters
+        for attempt in result.attempts
+        if _is_finished_reducer(attempt)
+    }
     total = result.counters.get(RECORDS, 0)
     if len(loads) < 2 or total < 20:
         return
@@ -114,7 +118,9 @@ def no_tab(result: Result) -> Iterator[str]:
 
 
 def running_totals(result: Result) -> Iterator[str]:
-    records, groups, written = (result.counters.get(it, 0) for it in (RECORDS, GROUPS, WRITTEN))
+    records, groups, written = (
+        result.counters.get(counter, 0) for counter in (RECORDS, GROUPS, WRITTEN)
+    )
     if records == groups or written < records - groups or written <= groups:
         return
     # With a secondary sort the values have an order, and a total so far may well be meant.
@@ -133,8 +139,14 @@ def running_totals(result: Result) -> Iterator[str]:
 def lost_last_group(result: Result) -> Iterator[str]:
     if result.spec.is_generated("reducer"):  # A function is handed every group.
         return
-    busy = [it for it in result.attempts if _is_finished_reducer(it) and it.counters.get(GROUPS)]
-    if busy and all(it.counters.get(WRITTEN, 0) == it.counters[GROUPS] - 1 for it in busy):
+    busy = [
+        attempt
+        for attempt in result.attempts
+        if _is_finished_reducer(attempt) and attempt.counters.get(GROUPS)
+    ]
+    if busy and all(
+        attempt.counters.get(WRITTEN, 0) == attempt.counters[GROUPS] - 1 for attempt in busy
+    ):
         yield from _proofs().lost_last_group(result.spec)
 
 

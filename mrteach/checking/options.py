@@ -57,14 +57,14 @@ def _nearly(name: str) -> str | None:
         return None
     from difflib import get_close_matches
 
-    near = {it.lower(): it for it in sorted(_real_names()) if abs(len(it) - len(name)) <= 3}
+    near = {real.lower(): real for real in sorted(_real_names()) if abs(len(real) - len(name)) <= 3}
     found = get_close_matches(name.lower().replace("_", "."), near, n=3, cutoff=0.91)
     # Of several, it is most likely one that Streaming jobs set.
-    common = [it for it in found if near[it] in DEFAULTS or near[it] in NEW_NAMES]
+    common = [close for close in found if near[close] in DEFAULTS or near[close] in NEW_NAMES]
     return near[(common or found)[0]] if found else None
 
 
 @cache
 def _real_names() -> frozenset[str]:
     lines = Path(__file__).with_name("properties.txt").read_text(encoding="utf-8").split("\n")
-    return frozenset([*DEFAULTS, *NEW_NAMES, *(it for it in lines if not it.startswith("#"))])
+    return frozenset([*DEFAULTS, *NEW_NAMES, *(line for line in lines if not line.startswith("#"))])

@@ -57,7 +57,7 @@ def numbers_as_text(spec: Spec, field: int, texts: list[bytes]) -> Iterator[str]
     if spec.functions >= {"mapper", "reducer"}:
         fix = "have the mapper yield int(key) or float(key), not a string."
     else:
-        ranges = " ".join(f"-k{it},{it}" for it in range(1, field + 2))
+        ranges = " ".join(f"-k{number},{number}" for number in range(1, field + 2))
         fix = f"add -D {COMPARATOR}={BY_FIELDS} -D {SORT_OPTIONS}='{ranges}n{'r' * (step < 0)}'"
     yield (
         f"The keys are numbers, but Hadoop sorts them as text: {example}. "
@@ -91,7 +91,9 @@ def running_totals(spec: Spec) -> Iterator[str]:
         for members in sorted(_groups(rerun), key=len, reverse=True)[:2]:
             lines = _reduced(rerun, members[:8])
             if _are_totals_so_far(pair_lines(spec, members[:8], rerun.plan.shuffled), lines):
-                shown = ", ".join(f"`{visible(it)}`" for it in list(dict.fromkeys(lines))[:3])
+                shown = ", ".join(
+                    f"`{visible(distinct)}`" for distinct in list(dict.fromkeys(lines))[:3]
+                )
                 fix = "Print when the key changes, and once more after the loop."
                 if spec.is_generated("reducer"):
                     fix = "Yield once, after the loop."
@@ -113,7 +115,9 @@ def _are_totals_so_far(read: list[str], written: list[str]) -> bool:
         sums = list(accumulate(values))
         candidates += [sums, [total / count for count, total in enumerate(sums, 1)]]
         candidates += [list(accumulate(values, best)) for best in (max, min)]
-    return any(_near(steps, _changes(it[skip:])) for it in candidates for skip in (0, 1))
+    return any(
+        _near(steps, _changes(candidate[skip:])) for candidate in candidates for skip in (0, 1)
+    )
 
 
 def lost_last_group(spec: Spec) -> Iterator[str]:

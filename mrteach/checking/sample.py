@@ -69,7 +69,9 @@ class Sample:
         """The same input with only these lines, and without the files that have none left."""
         lines = tuple(lines)
         used = {line.path for line in lines}
-        return Sample(tuple(it for it in self.files if it in used), lines, self.line_end, False)
+        return Sample(
+            tuple(file for file in self.files if file in used), lines, self.line_end, False
+        )
 
     def texts(self, path: Path) -> list[bytes]:
         return [line.text for line in self.lines if line.path == path]

@@ -16,7 +16,7 @@ def scripts(spec: Spec, role: str) -> dict[str, str]:
     if spec.is_generated(role):
         return {}
     spec = with_scripts(spec)
-    named = {Path(it).name for word in command(spec, role) for it in [word, *word.split()]}
+    named = {Path(piece).name for word in command(spec, role) for piece in [word, *word.split()]}
     return _texts(spec, named & spec.files.keys())
 
 

@@ -31,9 +31,13 @@ def check(spec: Spec, seed: int = 0) -> Verdict:
     hints = before_start(spec)
     trials = _first_trials(spec, seed)
     variations = freedoms.variations(spec, seed)
-    findings = trials.findings([it for it in variations if it.change == "retry"])
+    findings = trials.findings(
+        [variation for variation in variations if variation.change == "retry"]
+    )
     # Until two runs agree, no other difference means anything.
-    findings = findings or trials.findings([it for it in variations if it.change != "several"])
+    findings = findings or trials.findings(
+        [variation for variation in variations if variation.change != "several"]
+    )
     findings = findings or trials.findings(variations)
     return Verdict(findings, _scope(spec, trials), [*hints, *trials.known[Way()].hints])
 
@@ -61,7 +65,7 @@ class Trials:
                 suspects.setdefault(variation.change, []).append(variation)
         found = []
         for alike in suspects.values():
-            plainest = min(alike, key=lambda it: self._obscurity(*self.answers(it[1:])))
+            plainest = min(alike, key=lambda suspect: self._obscurity(*self.answers(suspect[1:])))
             if finding := self._chase(plainest):
                 found.append(finding)
             else:
@@ -87,7 +91,7 @@ class Trials:
             if sample.lines not in seen:
                 seen[sample.lines] = self._run([(sample, way) for way in variation[1:]])
             both = seen[sample.lines]
-            failures = tuple(it.failure and signature(it.failure) for it in both)
+            failures = tuple(run.failure and signature(run.failure) for run in both)
             if self._same(*both) or self._obscurity(*both) > plainest:
                 return None
             plainest = plainest if any(failures) else self._obscurity(*both)
@@ -116,14 +120,16 @@ class Trials:
 
     def _obscurity(self, before: Answer, after: Answer) -> int:
         """Two answers teach more than a failure does, and a failure more than a last digit."""
-        return 1 if before.failure or after.failure else 2 * self._same(before, after, True)
+        return (
+            1 if before.failure or after.failure else 2 * self._same(before, after, last_digit=True)
+        )
 
 
 def _first_trials(spec: Spec, seed: int) -> Trials:
     """Trials on an input on which the job works in some way, or else the reason why it fails."""
     simplest = [Way(), freedoms.plain(spec)]
     trials = Trials(spec, Sample.of(spec, seed), Watch())
-    failures = [it.failure for it in trials.answers(simplest)]
+    failures = [answer.failure for answer in trials.answers(simplest)]
     if not all(failures):
         return trials
     if failures[0] and failures[0].status is None:  # No need to sit through a time limit again.
@@ -132,7 +138,7 @@ def _first_trials(spec: Spec, seed: int) -> Trials:
         engines.run(replace(impatient(spec), output=str(output)))
     # The job needs lines that the sample lacks, as a join may.
     trials = Trials(spec, Sample.of(spec, seed, *LARGEST_UNSAMPLED), Watch())
-    if all(it.failure for it in trials.answers(simplest)):
+    if all(answer.failure for answer in trials.answers(simplest)):
         raise MrteachError(
             "The job works on its whole input, but fails on a sample of it, so it cannot be "
             "checked. Give the check a small input on which the job works."
@@ -158,6 +164,6 @@ def _scope(spec: Spec, trials: Trials) -> str:
         scope += " The job asks for one reducer, so no other number was tried."
     if trials.rounding:
         scope += " Some numbers differ in their last digit, as rounded sums may."
-    if not any(it.lines for it in trials.known.values()):
+    if not any(known.lines for known in trials.known.values()):
         scope += " But the job wrote nothing, so this shows little."
     return scope

@@ -86,7 +86,10 @@ def _on_this_machine(name: str, spec: Spec) -> Path | None:
     """In the user's own folder, or beside a script."""
     if Path(name).is_absolute() or not name.strip("./"):
         return None
-    folders = [Path(), *(Path(it).parent for it in spec.files.values() if isinstance(it, str))]
+    folders = [
+        Path(),
+        *(Path(file).parent for file in spec.files.values() if isinstance(file, str)),
+    ]
     return next((folder / name for folder in folders if os.path.exists(folder / name)), None)
 
 

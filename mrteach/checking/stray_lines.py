@@ -107,8 +107,14 @@ def _as_a_message(rerun: Rerun, role: str, line: Pair, works_on_whole_pairs: boo
     if len(statements) < 2:
         return
     word = re.escape(re.split(r"\W", line[0].decode(errors="replace").strip())[0])
-    quoting = [it for it in statements if word and re.search(rf"""["']{word}\b""", it[2])]
-    with_no_tab = [it for it in statements if "\\t" not in it[2] and not line[1]]
+    quoting = [
+        statement
+        for statement in statements
+        if word and re.search(rf"""["']{word}\b""", statement[2])
+    ]
+    with_no_tab = [
+        statement for statement in statements if "\\t" not in statement[2] and not line[1]
+    ]
     likely = (quoting or with_no_tab or statements)[:SHOWN]
     for name, number, text in likely:
         yield f"It may come from {name}, line {number}:{quoted([text])}"

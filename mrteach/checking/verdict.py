@@ -53,7 +53,7 @@ class Finding:
 
     def remarks(self) -> list[str]:
         remarks = []
-        if not any(it.failure for it in (self.before, self.after, *self.at_first)):
+        if not any(run.failure for run in (self.before, self.after, *self.at_first)):
             one, other = difference(self.at_first[0].lines, self.at_first[1].lines)
             if (self.before, self.after) != self.at_first and len(one) == len(other) == 1:
                 remarks.append(
@@ -91,8 +91,10 @@ class Verdict:
 
     def _repr_html_(self) -> str:
         boxes = [] if self.findings else [box("#2e9e5b", "✓ The answer holds.", [], [self.scope])]
-        for it in self.findings:
-            boxes.append(box("#d9534f", f"✗ {it.concept.headline}", it.panels(), it.remarks()))
+        for finding in self.findings:
+            boxes.append(
+                box("#d9534f", f"✗ {finding.concept.headline}", finding.panels(), finding.remarks())
+            )
         boxes += [box("#e0a020", "Hint", [], [hint]) for hint in self.hints]
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(boxes)}</div>'
 
@@ -143,8 +145,8 @@ def box(colour: str, headline: str, panels: list[Panel], remarks: list[str]) -> 
         for title, lines in panels
     )
     prose = "".join(
-        f'<p style="margin:.4em 0;max-width:52em"><code style="{plain}">{_marked(it)}</code></p>'
-        for it in remarks
+        f'<p style="margin:.4em 0;max-width:52em"><code style="{plain}">{text}</code></p>'
+        for text in map(_marked, remarks)
     )
     return (
         f'<div style="border-left:4px solid {colour};padding:.1em .9em;margin:.5em 0">'

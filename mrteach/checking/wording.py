@@ -19,7 +19,8 @@ def visible(text: bytes | str) -> str:
     if isinstance(text, bytes):
         text = text[: 4 * WIDTH + 4].decode(errors="backslashreplace")
     shown = "".join(
-        it if it.isprintable() or it == "\t" else ascii(it)[1:-1] for it in text[:WIDTH]
+        letter if letter.isprintable() or letter == "\t" else ascii(letter)[1:-1]
+        for letter in text[:WIDTH]
     )
     return shown + "…" * (len(text) > WIDTH)
 

@@ -45,11 +45,11 @@ def reset(folder: Path, wanted: str) -> tuple[Path, Path | None]:
     _refuse_masters(folder)
     stem = Path(wanted).name.removesuffix(".ipynb").lower()
     start = f"{int(stem):02}" if stem.isdecimal() else stem
-    found = [it for it in course() if it.stem == stem] or [
-        it for it in course() if it.stem.startswith(start)
+    found = [lesson for lesson in course() if lesson.stem == stem] or [
+        lesson for lesson in course() if lesson.stem.startswith(start)
     ]
     if len(found) != 1:
-        choices = ", ".join(it.stem for it in found or course())
+        choices = ", ".join(lesson.stem for lesson in found or course())
         raise MrteachError(f"Which lesson is {wanted}? Give its number, or one of: {choices}.")
     master, copy = Master(found[0]), _place(found[0], folder)
     old = None

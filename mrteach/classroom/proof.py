@@ -38,7 +38,7 @@ def _in_a_kernel(master: Master, mistakes: Mapping[str, Sequence[Mistake]]) -> I
         steps += _worked_through(master, mistakes)
     with kernel.scratch(master) as folder:
         keys.save(master, folder)
-        cells = [files.code_cell(it.source, str(number)) for number, it in enumerate(steps)]
+        cells = [files.code_cell(step.source, str(number)) for number, step in enumerate(steps)]
         cells = kernel.execute(cells, folder)
     for step, ran in zip(steps, cells, strict=True):
         if not step.cell:
@@ -98,5 +98,7 @@ def _steps(cells: list[Cell], answers: dict[Cell, str], version: str) -> Iterato
     for cell in cells:
         if cell in answers:
             yield TrialCell(answers[cell], cell, version)
-        elif cell.role == "given" and any(it.binds for it in names.statements(cell.source)):
+        elif cell.role == "given" and any(
+            statement.binds for statement in names.statements(cell.source)
+        ):
             yield TrialCell(cell.source, cell, version)

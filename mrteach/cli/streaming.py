@@ -19,7 +19,7 @@ def main(argv: list[str]) -> int:
         usage="%(prog)s [--engine ENGINE] [--report FILE] [GENERIC OPTIONS] -input PATH "
         "-output FOLDER [-mapper COMMAND] [-reducer COMMAND] [STREAMING OPTIONS]",
         epilog=f"Generic options: {' '.join(GENERIC)}. "
-        f"Streaming options: {' '.join(it for it in OPTIONS if it not in GENERIC)}.",
+        f"Streaming options: {' '.join(option for option in OPTIONS if option not in GENERIC)}.",
         allow_abbrev=False,
     )
     parser.add_argument("--engine", choices=ENGINES, default="local")

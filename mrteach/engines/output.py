@@ -98,7 +98,7 @@ def refuse_to_replace_input(spec: Spec, output: Path, others: Iterable[str] = ()
     shipped = [*spec.files.values(), *spec.archives.values(), *spec.libjars, *others]
     read = [
         *local_files(spec.inputs, spec.settings),
-        *(Path(it) for it in shipped if isinstance(it, str)),
+        *(Path(file) for file in shipped if isinstance(file, str)),
     ]
     for path in read if output.exists() else []:
         one, other = path.resolve(), output.resolve()

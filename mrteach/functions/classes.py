@@ -17,16 +17,20 @@ CLASS_OPTIONS = ("init", "repr", "eq", "order", "unsafe_hash", "frozen")
 def reduce_class(cls: Any, registered: str) -> tuple[Any, ...]:
     """Methods that Python wrote, such as a dataclass's `__init__`, it will write again."""
     members = vars(cls)
-    name, bases = cls.__name__, tuple(it for it in cls.__bases__ if it is not typing.Generic)
+    name, bases = cls.__name__, tuple(base for base in cls.__bases__ if base is not typing.Generic)
     made: Any = ()
     inside_members = {}
     recipe: tuple[Any, ...]
     if issubclass(cls, enum.Enum):
         values = [(label, member.value) for label, member in cls.__members__.items()]
         recipe = bases[-1], (name, values), {"type": bases[0]} if bases[1:] else {}
-        made = [it for it in members if it[0] == "_" == it[-1]] + [*cls.__members__]
+        made = [member for member in members if member[0] == "_" == member[-1]] + [*cls.__members__]
         inside_members = {  # What an `__init__` has given each.
-            label: {it: value for it, value in vars(member).items() if not it[0] == "_" == it[-1]}
+            label: {
+                attribute: value
+                for attribute, value in vars(member).items()
+                if not attribute[0] == "_" == attribute[-1]
+            }
             for label, member in cls.__members__.items()
         }
     elif bases == (tuple,) and "_fields" in members:
@@ -39,9 +43,13 @@ def reduce_class(cls: Any, registered: str) -> tuple[Any, ...]:
             for field in cls.__dataclass_fields__.values()
             if _is_init_var(field) or field in dataclasses.fields(cls)
         ]
-        options = {it: getattr(cls.__dataclass_params__, it) for it in CLASS_OPTIONS}
+        options = {option: getattr(cls.__dataclass_params__, option) for option in CLASS_OPTIONS}
         options["slots"] = "__slots__" in members
-        made = [it for it in members if it[:2] == "__" == it[-2:] and it != "__post_init__"]
+        made = [
+            member
+            for member in members
+            if member[:2] == "__" == member[-2:] and member != "__post_init__"
+        ]
         hook = {"__post_init__": id} if "__post_init__" in members else {}  # Replaced below.
         options |= {"bases": bases, "namespace": hook}
         recipe = dataclasses.make_dataclass, (name, fields), options
@@ -70,8 +78,10 @@ def reduce_member(item: Any) -> tuple[Any, ...] | None:
     if isinstance(item, functools.cached_property):
         return functools.cached_property, (item.func,)
     if isinstance(item, dataclasses.Field):
-        options = {it: getattr(item, it) for it in FIELD_OPTIONS}
-        given = {it: value for it, value in options.items() if value is not dataclasses.MISSING}
+        options = {option: getattr(item, option) for option in FIELD_OPTIONS}
+        given = {
+            option: value for option, value in options.items() if value is not dataclasses.MISSING
+        }
         return rebuild.call, (dataclasses.field, (), given)
     if isinstance(item, enum.Enum) and item.name in type(item).__members__:
         return getattr, (type(item), item.name)

@@ -26,7 +26,9 @@ def with_inputs(spec: Spec, inputs: Sequence[Result | str | Path]) -> Spec:
 
         spec = with_functions(spec, {})  # With no mapper, the pairs go on as they are.
     if not (results and spec.reads_lines and "mapper" in spec.functions):
-        return replace(spec, inputs=tuple(it if isinstance(it, str) else Path(it) for it in inputs))
+        return replace(
+            spec, inputs=tuple(given if isinstance(given, str) else Path(given) for given in inputs)
+        )
     chosen, forms = _with_forms(inputs, spec.settings)
     listing = "".join(f"{name} {keys} {values}\n" for name, (keys, values) in forms.items())
     spec = replace(spec, inputs=chosen, files={**spec.files, FORMS_FILE: listing.encode()})
@@ -55,7 +57,7 @@ def _with_forms(
     A task knows a file by its name alone. Where two of one name are to be read in different
     ways, the later is written out again.
     """
-    others = [it for it in inputs if not isinstance(it, Result)]
+    others = [given for given in inputs if not isinstance(given, Result)]
     forms: dict[str, Forms | None] = {path.name: None for path in local_files(others, settings)}
     paths: list[str | Path] = []
     for index, given in enumerate(inputs):
@@ -63,7 +65,7 @@ def _with_forms(
             paths.append(given)
             continue
         own = {part.name: given.forms(part) for part in given.parts}
-        if _is_plain(given) and all(forms.get(name, it) == it for name, it in own.items()):
+        if _is_plain(given) and all(forms.get(name, form) == form for name, form in own.items()):
             forms |= own
             paths.append(given.output)
         else:

@@ -51,7 +51,7 @@ class Modules:
                 self.packages[top] = paths
             else:
                 self.files[f"{top}.py"] = paths[0].read_bytes()
-            for file in (it for path in paths for it in _files(path) if it.suffix == ".py"):
+            for file in (file for path in paths for file in _files(path) if file.suffix == ".py"):
                 self.add_imports_of(file.read_bytes())
 
     def add_imports_of(self, source: bytes) -> None:
@@ -128,8 +128,8 @@ def _with_requirements(top: str) -> dict[str, list[Path]]:
             distribution = metadata.distribution(waiting.pop())
             if distribution.name not in seen:
                 seen.add(distribution.name)
-                required = [it for it in distribution.requires or [] if "extra ==" not in it]
-                waiting += [re.split(r"[^\w.-]", it)[0] for it in required]
+                required = [need for need in distribution.requires or [] if "extra ==" not in need]
+                waiting += [re.split(r"[^\w.-]", need)[0] for need in required]
     names = [name for name, given_by in providers.items() if seen.intersection(given_by)]
     return needed | {name: _paths(name) for name in names if is_installed(name)}
 

@@ -46,11 +46,11 @@ def load(given: type | str | Path | Script, args: list[str]) -> Loaded:
     path, source = _read(given)
     with _importing_from(path.parent):
         variables = run_script(source, path.name)
-        classes = [it for it in variables.values() if isinstance(it, type)]
-        own = [it for it in classes if issubclass(it, MRJob) and it.__module__ == MODULE]
+        classes = [variable for variable in variables.values() if isinstance(variable, type)]
+        own = [kind for kind in classes if issubclass(kind, MRJob) and kind.__module__ == MODULE]
         if not own:
             raise MrteachError(f"{path.name} defines no subclass of MRJob.")
-        started = [it for it in own if re.search(rf"\b{it.__name__}\.run\(".encode(), source)]
+        started = [kind for kind in own if re.search(rf"\b{kind.__name__}\.run\(".encode(), source)]
         job, files, arguments = _instance((started or own)[-1], args, path)
     folder = path.parent.resolve()
 

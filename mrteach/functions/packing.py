@@ -53,9 +53,11 @@ def pack(job: object, modules: Modules, prefix: str = rebuild.JOB) -> Packed:
             "setup method of a class."
         ) from None
     done: set[ModuleType] = set()
-    while waiting := [it for it in own_modules.imported(modules.own) if it not in done]:
+    while waiting := [module for module in own_modules.imported(modules.own) if module not in done]:
         for module in waiting:
-            variables = {name: it for name, it in own_modules.variables(module) if _can_go(it)}
+            variables = {
+                name: value for name, value in own_modules.variables(module) if _can_go(value)
+            }
             packer.dump((module.__name__, variables))
             done.add(module)
     packer.dump(None)
@@ -131,11 +133,11 @@ class Packer(pickle.Pickler):
         self.sources.append(f"{rebuild.HEADING}{source.place}, line {source.line}\n{source.text}\n")
         names = function.__globals__
         namespace = self.namespaces.setdefault(
-            id(names), {it: names.get(it) for it in ("__name__", "__package__")}
+            id(names), {key: names.get(key) for key in ("__name__", "__package__")}
         )
         used = {name: names[name] for name in self._globals(code, names) if name in names}
         cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
-        enclosed = {name: it.cell_contents for name, it in cells.items() if it != EMPTY}
+        enclosed = {name: cell.cell_contents for name, cell in cells.items() if cell != EMPTY}
         for name, value in (used | enclosed).items():
             self.used.append((f"`{name}`, which {function.__name__} uses,", value))
         mentioned = {name for each in rebuild.nested(code) for name in each.co_names}
@@ -162,7 +164,11 @@ class Packer(pickle.Pickler):
     def _globals(self, code: CodeType, names: dict[str, Any]) -> Iterator[str]:
         """The global names that the code reads. What it imports is noted on the way."""
         for each in rebuild.nested(code):
-            instructions = [it for it in dis.get_instructions(each) if it.opname != "EXTENDED_ARG"]
+            instructions = [
+                instruction
+                for instruction in dis.get_instructions(each)
+                if instruction.opname != "EXTENDED_ARG"
+            ]
             for index, instruction in enumerate(instructions):
                 if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
                     if not instruction.argval.startswith("@"):  # Put there by pytest.
@@ -176,8 +182,10 @@ class Packer(pickle.Pickler):
         if not isinstance(value, ModuleType) or not hasattr(value, "__path__"):
             return value
         name = value.__name__
-        inner = [it for it in list(sys.modules) if it.startswith(f"{name}.")]
-        inner = [it for it in inner if mentioned.issuperset(it[len(name) + 1 :].split("."))]
+        inner = [module for module in list(sys.modules) if module.startswith(f"{name}.")]
+        inner = [
+            dotted for dotted in inner if mentioned.issuperset(dotted[len(name) + 1 :].split("."))
+        ]
         for each in (name, *inner):
             self._module(each)
         return Submodules(name, tuple(sorted(inner)))

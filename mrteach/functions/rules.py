@@ -20,7 +20,7 @@ SHUFFLE = re.compile(rf"stream\.num\.\w+\.output\.key\.fields|{re.escape(COMPARA
 
 
 def check_code(role: str, code: Any) -> None:
-    if isinstance(code, type) and any(it.__name__ == "MRJob" for it in code.__mro__):
+    if isinstance(code, type) and any(base.__name__ == "MRJob" for base in code.__mro__):
         raise MrteachError(f"{code.__name__} is an MRJob. Use from_mrjob({code.__name__}).")
     if isinstance(code, str):
         raise MrteachError(f"A list holds functions. A command is one string, not {code!r}, ...")
@@ -94,7 +94,9 @@ def _never_yields(code: Any) -> bool:
         and not isinstance(node := source_of(code).node, ast.Lambda)
         and not inspect.isgeneratorfunction(code)
         and "count" not in code.__code__.co_names
-        and not any(isinstance(it, ast.Return) and it.value for it in _statements(node))
+        and not any(
+            isinstance(statement, ast.Return) and statement.value for statement in _statements(node)
+        )
     )
 
 
@@ -106,7 +108,7 @@ def check_options(spec: Spec, only_functions: bool) -> None:
             raise MrteachError(f"Functions get and give pairs, not lines, so leave out {name}.")
     if only_functions:
         options = [name for name in spec.properties if SHUFFLE.fullmatch(name)]
-        options += [it for it in [spec.partitioner or ""] if "KeyFieldBased" in it]
+        options += [given for given in [spec.partitioner or ""] if "KeyFieldBased" in given]
         if options:
             raise MrteachError(
                 f"The keys of a function job have no fields, so leave out {options[0]}. Numbers "
@@ -118,7 +120,7 @@ def check_options(spec: Spec, only_functions: bool) -> None:
 def _work(role: str, code: Any) -> Any:
     if not isinstance(code, type):
         return method(code, WORK[role])
-    own = [name for name in WORK[role] if any(name in vars(it) for it in code.__mro__)]
+    own = [name for name in WORK[role] if any(name in vars(base) for base in code.__mro__)]
     return getattr(code, own[0]) if own else None
 
 

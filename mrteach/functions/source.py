@@ -74,9 +74,11 @@ def source_of(function: FunctionType) -> Source:
 
 
 def _in_own_file(code: CodeType, text: str) -> Source | None:
-    found = [it for it in _candidates(code, text) if it.line == code.co_firstlineno]
+    found = [
+        candidate for candidate in _candidates(code, text) if candidate.line == code.co_firstlineno
+    ]
     if len(found) > 1 or code.co_filename.startswith("<"):  # Such names are used many times over.
-        found = [it for it in found if _is_source_of(code, it)]
+        found = [candidate for candidate in found if _is_source_of(code, candidate)]
     return found[0] if found else None
 
 
@@ -110,7 +112,7 @@ def _candidates(code: CodeType, text: str) -> Iterator[Source]:
         if isinstance(node, ast.Lambda):
             yield Source(ast.get_source_segment(text, node) or "", "", node.lineno, owner, node)
         else:
-            first = min(it.lineno for it in [node, *node.decorator_list])
+            first = min(part.lineno for part in [node, *node.decorator_list])
             yield Source("\n".join(lines[first - 1 : node.end_lineno]), "", first, owner, node)
 
 
@@ -142,9 +144,13 @@ def _is_source_of(code: CodeType, source: Source) -> bool:
 def _operands(code: CodeType) -> list[object]:
     """What the code works on. Its instructions differ a little with the text around it."""
     return [code.co_varnames] + [
-        _operands(it.argval) if isinstance(it.argval, CodeType) else (type(it.argval), it.argval)
-        for it in dis.get_instructions(code)
-        if it.argval is not None and it.opcode not in dis.hasjrel and it.opname != "EXTENDED_ARG"
+        _operands(instruction.argval)
+        if isinstance(instruction.argval, CodeType)
+        else (type(instruction.argval), instruction.argval)
+        for instruction in dis.get_instructions(code)
+        if instruction.argval is not None
+        and instruction.opcode not in dis.hasjrel
+        and instruction.opname != "EXTENDED_ARG"
     ]
 
 

@@ -99,7 +99,9 @@ def as_text(data: bytes) -> bytes:
         return b"[%s]" % b", ".join(map(as_text, _items(data)))
     if code == MAP:
         items = _items(data)
-        entries = sorted(zip(items[::2], items[1::2], strict=True), key=lambda it: loads(it[0]))
+        entries = sorted(
+            zip(items[::2], items[1::2], strict=True), key=lambda entry: loads(entry[0])
+        )
         return b"{%s}" % b", ".join(as_text(key) + b"=" + as_text(value) for key, value in entries)
     item = loads(data)
     if isinstance(item, float):
@@ -115,7 +117,7 @@ def java_number(number: float, single: bool = False) -> str:
     if single:
         tries = (float(f"{number:.{digits}e}") for digits in range(9))
         exact = struct.pack("f", number)
-        shortest = repr(next(it for it in tries if struct.pack("f", it) == exact))
+        shortest = repr(next(number for number in tries if struct.pack("f", number) == exact))
     if number == 0 or 1e-3 <= abs(number) < 1e7:
         return shortest
     digits, _, exponent = f"{Decimal(shortest).normalize():E}".partition("E")

@@ -107,7 +107,9 @@ def _without_braces(pattern: str) -> list[str]:
     if not choice:
         return [pattern]
     before, after = pattern[: choice.start()], pattern[choice.end() :]
-    return [it for word in choice[1].split(",") for it in _without_braces(before + word + after)]
+    return [
+        brace for word in choice[1].split(",") for brace in _without_braces(before + word + after)
+    ]
 
 
 def _existing(path: Path) -> Path:

@@ -25,7 +25,14 @@ CALLS = {
     "Decimal": "decimal",
     "Fraction": "fractions",
 }
-OPENERS = (*BRACKETS, "set(", "frozenset(", "defaultdict(", PICKLED, *(f"{it}(" for it in CALLS))
+OPENERS = (
+    *BRACKETS,
+    "set(",
+    "frozenset(",
+    "defaultdict(",
+    PICKLED,
+    *(f"{call}(" for call in CALLS),
+)
 FACTORIES = {"int": int, "float": float, "list": list, "set": set, "dict": dict, "str": str}
 
 

@@ -79,4 +79,4 @@ def bar_chart(labels: Sequence[str], series: Series, unit: str) -> Scene:
 
 
 def widest(labels: Sequence[str]) -> float:
-    return min(300, max((width(glyphs(it, edges=True), NORMAL) for it in labels), default=0))
+    return min(300, max((width(glyphs(label, edges=True), NORMAL) for label in labels), default=0))

@@ -36,8 +36,8 @@ class Grid:
 def byte_grid(splits: Sequence[Split], grid: Grid) -> Scene:
     """`splits` are in task order."""
     scene, top = Scene(), 0.0
-    tasks = sorted(enumerate(splits), key=lambda it: it[1])
-    files = [(path, dict(own)) for path, own in groupby(tasks, lambda it: it[1].path)]
+    tasks = sorted(enumerate(splits), key=lambda entry: entry[1])
+    files = [(path, dict(own)) for path, own in groupby(tasks, lambda entry: entry[1].path)]
     for path, own in files[:FILES]:
         rows = ROWS // min(len(files), FILES) - 2 * (len(files) > 1)
         top = File(scene, path, own, grid).draw(top, rows) + 26
@@ -100,13 +100,18 @@ class File:
             (start, min(self.block, self.size - start), "panel", f"block {start // self.block}")
             for start in starts[:: len(starts) // 200 + 1]
         ]
-        splits = [(it.start, it.length, self.tints[n], f"map {n}") for n, it in self.splits.items()]
+        splits = [
+            (split.start, split.length, self.tints[n], f"map {n}")
+            for n, split in self.splits.items()
+        ]
         for name, spans in [("blocks", blocks), ("splits", splits[:: len(splits) // 200 + 1])]:
             scene.text(self.left - 12, y + 14, name, SMALL, "muted", align=1)
             for start, length, fill, label in spans:
                 x, span = self.left + start * scale, length * scale
                 scene.add(Box(x, y, span, 28, fill, "faint", 3, 1, dashed=name == "blocks"))
-                fits = [it for it in (label, label.split()[1]) if width(it, SMALL) < span - 4]
+                fits = [
+                    words for words in (label, label.split()[1]) if width(words, SMALL) < span - 4
+                ]
                 scene.text(x + span / 2, y + 14, fits[0] if fits else "", SMALL, align=0.5)
             y += 33
         free, last = 0.0, self.left + wide - width(f"{self.size:,}", SMALL) / 2
@@ -162,7 +167,9 @@ class File:
         return y + HIGH + 5
 
     def _task_at(self, offset: int) -> int:
-        return next((n for n, it in self.splits.items() if it.start <= offset < it.end), -1)
+        return next(
+            (n for n, split in self.splits.items() if split.start <= offset < split.end), -1
+        )
 
 
 def _abridged(row: Row, cuts: list[int]) -> Iterator[tuple[int, str, int]]:
@@ -171,13 +178,13 @@ def _abridged(row: Row, cuts: list[int]) -> Iterator[tuple[int, str, int]]:
     kept = [range(row.offset, end)]
     if len(row.data) > CELLS:
         kept = [range(row.offset, row.offset + 24), range(end - 11, end)]
-        if cuts and not any(cuts[0] - 2 in it and cuts[0] + 2 in it for it in kept):
+        if cuts and not any(cuts[0] - 2 in stretch and cuts[0] + 2 in stretch for stretch in kept):
             around = range(cuts[0] - 9, cuts[0] + 8)
             kept = [range(row.offset, row.offset + 10), around, range(end - 7, end)]
     at, skipping = row.offset, False
     for character in decoded(row.data):
         size = len(character.encode(errors="surrogateescape"))
-        if any(at in it and at + size - 1 in it for it in kept):
+        if any(at in stretch and at + size - 1 in stretch for stretch in kept):
             yield at, character, size
             skipping = False
         elif not skipping:

@@ -35,7 +35,7 @@ class Chips:
     @property
     def _size(self) -> int:
         """Of the type for keys. Long offsets would crowd out their lines."""
-        long = self.stage == "records" and any(len(it.key) > 4 for it in self.items)
+        long = self.stage == "records" and any(len(item.key) > 4 for item in self.items)
         return SMALL if long or self.stage == "split" else NORMAL
 
     @property
@@ -105,7 +105,11 @@ class Chips:
         if self.stage != "group":
             return width(self._body(item), NORMAL, "mono") + 2 * PAD
         values = item.values[: MOST_VALUES if len(item.values) == item.size else 3 - self.brief]
-        return sum(_value_width(it) + 4 for it in values) + 4 + _rest_width(item.size - len(values))
+        return (
+            sum(_value_width(value) + 4 for value in values)
+            + 4
+            + _rest_width(item.size - len(values))
+        )
 
     def _body(self, item: Item) -> list[Glyph]:
         """Where a script reads or writes the pair as a line, its separator shows."""

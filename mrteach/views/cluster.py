@@ -58,13 +58,15 @@ def block_chart(
 
 def timeline_chart(attempts: Sequence[Attempt], blocks: Sequence[StoredBlock] = ()) -> Scene:
     scene = Scene()
-    started = sorted((it for it in attempts if it.start), key=lambda it: it.start)
+    started = sorted(
+        (attempt for attempt in attempts if attempt.start), key=lambda attempt: attempt.start
+    )
     shown = started[:MOST_ATTEMPTS]
     if not shown:
         scene.text(0, 0, "No task ran.")
         return scene
     began = shown[0].start
-    span = max(0.001, max(it.end for it in shown) - began)
+    span = max(0.001, max(attempt.end for attempt in shown) - began)
     scale, unit = (1000, "milliseconds") if span < 2 else (1, "seconds")
     held = blocks[:MOST_BLOCKS]
     left = len(held) * 30 + 24 * bool(held)
@@ -74,15 +76,17 @@ def timeline_chart(attempts: Sequence[Attempt], blocks: Sequence[StoredBlock] = 
         return left + wide * max(0, time - began) / span
 
     y, bars = 0.0, []
-    step = ROW + 24 * (len({it.host for it in shown}) == 1 and len(_slots(shown)) <= 4)
-    for host in sorted({it.host for it in shown} | {host for it in held for host in it.hosts}):
-        slots = _slots([it for it in shown if it.host == host])
+    step = ROW + 24 * (len({attempt.host for attempt in shown}) == 1 and len(_slots(shown)) <= 4)
+    for host in sorted(
+        {attempt.host for attempt in shown} | {host for block in held for host in block.hosts}
+    ):
+        slots = _slots([attempt for attempt in shown if attempt.host == host])
         high = max(1, len(slots)) * step + 8
         _draw_host(scene, host, y, high, left + wide + 16)
         for place, block in enumerate(held):
             if host in block.hosts:
                 _draw_block(scene, place, place * 30, y + high / 2 - 16, 27)
-        bars += [(it, y + 7 + row * step) for row, slot in enumerate(slots) for it in slot]
+        bars += [(placed, y + 7 + row * step) for row, slot in enumerate(slots) for placed in slot]
         y += high + 6
     for value in _ticks(span * scale):
         x = at(began + value / scale)
@@ -101,7 +105,7 @@ def timeline_chart(attempts: Sequence[Attempt], blocks: Sequence[StoredBlock] = 
 
 
 def retries(attempts: Sequence[Attempt]) -> str:
-    lost = [it for it in attempts if it.state in ("killed", "failed")]
+    lost = [attempt for attempt in attempts if attempt.state in ("killed", "failed")]
     if not lost:
         return "Every task succeeded at its first attempt."
     if len(lost) > 1:
@@ -122,7 +126,9 @@ def _slots(attempts: list[Attempt]) -> list[list[Attempt]]:
     slots: list[list[Attempt]] = []
     for attempt in attempts:
         free = [slot for slot in slots if slot[-1].end <= attempt.start]
-        same = [it for it in free if (it[-1].kind, it[-1].task) == (attempt.kind, attempt.task)]
+        same = [
+            slot for slot in free if (slot[-1].kind, slot[-1].task) == (attempt.kind, attempt.task)
+        ]
         if free:
             (same or free)[0].append(attempt)
         else:
@@ -174,12 +180,14 @@ def _bar(kind: str, lost: bool, x: float, y: float, wide: float, high: float) ->
 
 
 def _draw_legend(scene: Scene, x: float, attempts: Sequence[Attempt], more: int) -> None:
-    entries = [(kind, False, kind) for kind in FILLS if any(it.kind == kind for it in attempts)]
-    if any(it.state != "succeeded" for it in attempts):
+    entries = [
+        (kind, False, kind) for kind in FILLS if any(attempt.kind == kind for attempt in attempts)
+    ]
+    if any(attempt.state != "succeeded" for attempt in attempts):
         entries.append(("map", True, "✕ killed or failed"))
     for kind, lost, label in entries:
         scene.add(_bar(kind, lost, x, -28, 30, 20))
         x += 60 + scene.text(x + 37, -18, label, SMALL, "muted")
-    notes = ["↻ another attempt"] * any(it.number for it in attempts)
+    notes = ["↻ another attempt"] * any(attempt.number for attempt in attempts)
     notes += [f"+ {counted(more, 'later attempt')}"] * bool(more)
     scene.text(x, -18, "    ".join(notes), SMALL, "muted")

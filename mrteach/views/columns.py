@@ -59,8 +59,12 @@ class Column:
         self.flow, self.stage, self.title, self.bands, self.brief = flow, stage, title, bands, brief
         self.x = 0.0
         self.shown = {band.task: self._pick(band) for band in bands}
-        self.rests = {it: _left_out(flow, stage, it, shown) for it, shown in self.shown.items()}
-        self.chips = Chips(flow, stage, [it for lane in self.shown.values() for it in lane], brief)
+        self.rests = {
+            lane: _left_out(flow, stage, lane, shown) for lane, shown in self.shown.items()
+        }
+        self.chips = Chips(
+            flow, stage, [item for lane in self.shown.values() for item in lane], brief
+        )
         self.least = max(  # The width that its words need.
             [width(title, NORMAL, "bold") - 2 * INSET, self.chips.least]
             + [width(rest, SMALL) for rest in self.rests.values()]
@@ -112,7 +116,7 @@ class Column:
             if self.rests[task] or not shown:
                 hidden = set(self.flow.items(self.stage, task)) - set(shown)
                 with scene.part(
-                    rest=" ".join(sorted(it.id for it in hidden if self.flow.complete))
+                    rest=" ".join(sorted(item.id for item in hidden if self.flow.complete))
                 ):
                     words = self.rests[task] or "nothing"
                     scene.text(self.x, self.last_rows[task], words, SMALL, "muted", most=self.width)

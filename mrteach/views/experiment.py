@@ -58,7 +58,7 @@ class Experiment:
         folder = self.folder / str(self._runs)
         spec = replace(self._changed(choices, folder), output=str(folder / "output"))
         result = runner.run(spec, "local", replace(watch or Watch(), trace=True))
-        if choices.kill and not any(it.state == "killed" for it in result.attempts):
+        if choices.kill and not any(attempt.state == "killed" for attempt in result.attempts):
             raise MrteachError(f'This job has no task {choices.kill!r}. Name one like "map 0".')
         for path in earlier:
             shutil.rmtree(path, ignore_errors=True)

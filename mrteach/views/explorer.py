@@ -65,7 +65,7 @@ class Explorer(anywidget.AnyWidget):
         texts = [text] if isinstance(text, str) else text
         asked: Json = {"split_size": split_size, "reducers": reducers, "combiner": combiner}
         asked |= {"texts": texts, "kill": kill}
-        self._rerun({name: it for name, it in asked.items() if it is not None})
+        self._rerun({name: setting for name, setting in asked.items() if setting is not None})
         self._prove()
 
     def save(self, path: str | os.PathLike[str]) -> Path:
@@ -113,7 +113,7 @@ class Explorer(anywidget.AnyWidget):
             "split_size": experiment.split_sizes(result),
             "reducers": experiment.reducer_counts(result),
         }
-        tasks = dict.fromkeys(it.name for it in result.attempts if it.task < 32)
+        tasks = dict.fromkeys(attempt.name for attempt in result.attempts if attempt.task < 32)
         controls = {name: span and vars(span) for name, span in ranges.items()} | {
             "combiner": self._choices.combiner if experiment.spec.combines else None,
             "files": [path.name for path in experiment.files if experiment.originals],
@@ -121,7 +121,7 @@ class Explorer(anywidget.AnyWidget):
             "originals": experiment.originals,
             "tasks": list(tasks),
             "kill": self._choices.kill,
-            "quick": sum(it.split.length for it in self._flow.maps) <= SMALL_INPUT,
+            "quick": sum(task.split.length for task in self._flow.maps) <= SMALL_INPUT,
         }
         return screens(self._flow, self._roomy) | {"controls": controls, "number": self._number}
 

@@ -28,13 +28,13 @@ from mrteach.views.text import number, size_in_bytes
 def bars(data: Any, title: str = "", unit: str = "") -> Picture:
     """A bar chart of a dict, a Series, a table or a Result, in the order given."""
     labels, series, _ = _figures(data)
-    return _titled(bar_chart([str(it) for it in labels], series, unit), title, "A bar chart")
+    return _titled(bar_chart([str(label) for label in labels], series, unit), title, "A bar chart")
 
 
 def lines(data: Any, title: str = "", x: str = "", y: str = "", log: str = "") -> Picture:
     """A line for each column of the same kinds of data. `log` is "x", "y" or "xy"."""
     labels, series, name = _figures(data)
-    xs = [float(it) if isinstance(it, Real) else str(it) for it in labels]
+    xs = [float(label) if isinstance(label, Real) else str(label) for label in labels]
     return LineChart(xs, series, title, x or name, y, log)
 
 
@@ -61,7 +61,7 @@ def file_bytes(
     settings = spec.with_split_size(block if split_size is None else split_size).settings
     cut = in_task_order(TextInputFormat(settings).splits(files))
     scene = byte_grid(cut, Grid(block, bare=split_size is None and block_size is None))
-    size = size_in_bytes(sum(it.length for it in cut))
+    size = size_in_bytes(sum(split.length for split in cut))
     scene.description = f"{size} in {counted(len(cut), 'split')}"
     return ScenePicture(scene)
 
@@ -102,8 +102,8 @@ def graph(
         pairs, nodes = [(str(start), str(end)) for start, end in edges], set()
     areas = {node: float(size) for node, size in _by_node(sizes).items()}
     notes = {
-        node: number(float(it)) if isinstance(it, Real) else str(it)
-        for node, it in (areas if labels is None else _by_node(labels)).items()
+        node: number(float(value)) if isinstance(value, Real) else str(value)
+        for node, value in (areas if labels is None else _by_node(labels)).items()
     }
     everyone = sorted(nodes.union(*pairs))
     scene = network(everyone, set(pairs), areas, notes, _names(highlight))
@@ -116,13 +116,13 @@ def _titled(scene: Scene, title: str, otherwise: str) -> Picture:
 
 
 def _names(given: Collection[Any]) -> set[str]:
-    return {given} if isinstance(given, str) else {str(it) for it in given}
+    return {given} if isinstance(given, str) else {str(node) for node in given}
 
 
 def _by_node(given: Any) -> dict[str, Any]:
     if isinstance(given, Result):
         given = given.to_frame().set_index("key")["value"]
-    return {} if given is None else {str(node): it for node, it in given.items()}
+    return {} if given is None else {str(node): value for node, value in given.items()}
 
 
 def _figures(data: Any) -> tuple[list[Any], dict[str, list[float]], str]:

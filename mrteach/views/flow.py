@@ -46,7 +46,7 @@ class Item:
         if self.stage == stage:
             return [self]
         found = [source.origins(stage) for source in self.sources]
-        return None if None in found else [it for items in found for it in items or []]
+        return None if None in found else [item for items in found for item in items or []]
 
 
 @dataclass
@@ -64,7 +64,9 @@ class Flow:
             raise MrteachError("This run has no trace. Use job.trace(input), which runs it here.")
         self.result, self.spec, self.trace = result, result.spec, result.trace
         self.complete = self.trace.complete
-        self.maps = sorted(self.trace.maps, key=lambda it: it.split)  # As they lie in the files.
+        self.maps = sorted(
+            self.trace.maps, key=lambda task: task.split
+        )  # As they lie in the files.
         self.combines = result.counters.get("Combine input records", 0) > 0
         self.separators = _separators(self.spec)
         self.proven = False  # Whether `lineage.prove` has linked the scripts' output to its input.
@@ -127,8 +129,13 @@ class Flow:
     def _pieces(self, task: MapTrace, cuts: list[int]) -> Iterable[Item]:
         split, records = task.split, task.records
         if compression.is_compressed(split.path):  # Show what comes out of it.
-            for it in records:
-                yield Item(str(it.offset), [decoded(it.value)], size=it.length, offset=it.offset)
+            for record in records:
+                yield Item(
+                    str(record.offset),
+                    [decoded(record.value)],
+                    size=record.length,
+                    offset=record.offset,
+                )
             return
         end = split.end
         if len(records) < task.counters.get("Map input records", 0):
@@ -148,7 +155,7 @@ class Flow:
             return
         self._lane("partition", task.number, map(_moved, emitted, task.partitions), total)
         if self.combines:
-            sent = [self._pair(it, reducer) for reducer, run in task.sent.items() for it in run]
+            sent = [self._pair(pair, reducer) for reducer, run in task.sent.items() for pair in run]
             self._lane("combine", task.number, sent, sum(task.sent_records.values()))
 
     def _reduce(self, task: ReduceTrace) -> None:
@@ -165,9 +172,11 @@ class Flow:
         groups = []
         for key, values, size in task.groups:
             pairs = [self._pair(Pair(key, value)) for value in values]
-            shown, raw = [it.values[0] for it in pairs], [it.raw[0] for it in pairs]
+            shown, raw = [pair.values[0] for pair in pairs], [pair.raw[0] for pair in pairs]
             groups.append(Item(pairs[0].key, shown, raw, size, sources=pairs))
-        merged = self._lane("sort", number, (it for group in groups for it in group.sources), total)
+        merged = self._lane(
+            "sort", number, (source for group in groups for source in group.sources), total
+        )
         if self.complete:
             _match(merged, fetched)
         self._lane("group", number, groups, task.counters.get("Reduce input groups", 0))
@@ -186,7 +195,7 @@ class Flow:
         colours, ranks = (
             {
                 key: number
-                for number, key in enumerate(dict.fromkeys(it.key for it in items + later))
+                for number, key in enumerate(dict.fromkeys(item.key for item in items + later))
             }
             for items in (in_files if self.complete else in_turns, in_turns)
         )

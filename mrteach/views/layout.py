@@ -42,7 +42,7 @@ class Layout:
     @property
     def is_cut(self) -> bool:
         """Whether the job has more than there was room for."""
-        return any(it.tasks_left_out or any(it.rests.values()) for it in self.columns)
+        return any(column.tasks_left_out or any(column.rests.values()) for column in self.columns)
 
     def _share_width(self) -> None:
         gaps = [self._gap(*pair) for pair in pairwise(self.columns)]
@@ -68,7 +68,7 @@ class Layout:
         return 40 if self.brief else 90
 
     def _draw(self) -> None:
-        for _, same in groupby(self.columns, lambda it: it.holder):
+        for _, same in groupby(self.columns, lambda item: item.holder):
             columns = list(same)
             self._draw_bands(columns[0], columns[-1].right - columns[0].x)
         for before, after in pairwise(self.columns):
@@ -114,15 +114,17 @@ class Layout:
     def _draw_lines(self, before: Column, after: Column, item: Item, sources: list[Item]) -> None:
         colour = "faint" if after.stage in BYTES else palette.hue(self.flow.colours[item.key])
         if not self.flow.complete:  # Nearly everything has sources among those left out.
-            sources = [it for it in sources if it in before.chips.items] or sources
-        drawn = sorted((it for it in sources if it in before.levels), key=before.levels.__getitem__)
+            sources = [source for source in sources if source in before.chips.items] or sources
+        drawn = sorted(
+            (source for source in sources if source in before.levels), key=before.levels.__getitem__
+        )
         for level, same in groupby(drawn, before.levels.__getitem__):
-            with self.scene.part(start=" ".join(it.id for it in same), end=item.id):
+            with self.scene.part(start=" ".join(item.id for item in same), end=item.id):
                 self.scene.curve((before.right, level), (after.x, after.levels[item]), colour)
 
     def _draw_traffic(self, before: Column, after: Column) -> None:
         """What each map task sent to each reducer, as thick as it was much."""
-        sent = {it.task: self.flow.trace.maps[it.task].sent_records for it in before.bands}
+        sent = {band.task: self.flow.trace.maps[band.task].sent_records for band in before.bands}
         most = max((count for counts in sent.values() for count in counts.values()), default=0)
         labels = []
         for row, source in enumerate(before.bands):

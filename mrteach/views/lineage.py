@@ -81,7 +81,9 @@ def recall(flow: Flow, memory: Memory, most: int = 128) -> None:
     with rerunning(flow.spec, PATIENCE) as rerun:
         plan = list(_plan(flow, rerun, most))
     for question, batches in plan:
-        outputs = [_known(question, it) or memory.get(_name(question, it)) for it in batches]
+        outputs = [
+            _known(question, batch) or memory.get(_name(question, batch)) for batch in batches
+        ]
         for item, sources in zip(
             question.outputs, _agreed(question, batches, outputs), strict=False
         ):
@@ -91,14 +93,16 @@ def recall(flow: Flow, memory: Memory, most: int = 128) -> None:
 
 def _plan(flow: Flow, rerun: Rerun, most: int) -> Iterator[tuple[Question, list[Batch]]]:
     """The open questions, and the runs that would answer each."""
-    quickest = min((it.end - it.start for it in flow.result.attempts), default=0)
+    quickest = min((attempt.end - attempt.start for attempt in flow.result.attempts), default=0)
     most = max(FEWEST, min(most * flow.complete, int(SECONDS * CORES / max(quickest, 0.001))))
     questions = list(_questions(flow, rerun))
     for script in ("mapper", "combiner", "reducer"):
-        alike = [it for it in questions if it.script == script]
-        for it, share in zip(alike, shares([len(it.units) for it in alike], most), strict=True):
-            if it.is_open:
-                yield it, _batches(it.units, max(2, int(share)))
+        alike = [question for question in questions if question.script == script]
+        for batch, share in zip(
+            alike, shares([len(batch.units) for batch in alike], most), strict=True
+        ):
+            if batch.is_open:
+                yield batch, _batches(batch.units, max(2, int(share)))
 
 
 def _name(question: Question, batch: Batch) -> Hashable:
@@ -180,7 +184,7 @@ def _conclude(question: Question, batches: list[Batch], runs: list[Written]) -> 
     script, outputs = question.script, question.outputs
     unit = "record" if script == "mapper" else "group"
     doubt = f"The {script}'s output cannot be traced to single {unit}s, so its whole task is lit."
-    everything = [item for it in question.units for item in it.items]
+    everything = [item for unit in question.units for item in unit.items]
     whole_task = Item("", [], sources=everything, doubt=doubt, id=f"{outputs[0].id}?")
     found = _agreed(question, batches, runs)
     for place, item in enumerate(outputs):

@@ -16,7 +16,11 @@ HEAVIEST = 8
 
 def loads(result: Result) -> list[int]:
     """The pairs that each reducer read."""
-    done = {it.task: it for it in result.attempts if (it.kind, it.state) == ("reduce", "succeeded")}
+    done = {
+        attempt.task: attempt
+        for attempt in result.attempts
+        if (attempt.kind, attempt.state) == ("reduce", "succeeded")
+    }
     return [done[task].counters.get(LOAD, 0) for task in sorted(done)]
 
 
@@ -38,9 +42,9 @@ def load_chart(result: Result, colours: Mapping[str, int] | None = None) -> Scen
         for task, count in enumerate(counts)
     ]
     traced = result.trace.reduces if result.trace else []
-    groups = [(it, task.number) for task in traced for it in task.largest]
+    groups = [(group, task.number) for task in traced for group in task.largest]
     keys = []
-    for group, task in sorted(groups, key=lambda it: -it[0].size)[:HEAVIEST]:
+    for group, task in sorted(groups, key=lambda entry: -entry[0].size)[:HEAVIEST]:
         key = as_text(result.spec, Pair(group.key, b""))[0]
         colour = palette.key_colours(colours[key])[0] if colours and key in colours else "faint"
         keys.append(Bar(key, group.size, colour, f"to reducer {task}"))
@@ -50,7 +54,7 @@ def load_chart(result: Result, colours: Mapping[str, int] | None = None) -> Scen
         left = inside.x + inside.width + 50
         scene.text(inside.x, -22, "Pairs for each reducer", font="bold")
         scene.text(left, -22, "The largest groups", font="bold")
-        draw_bars(scene, keys, left + widest([it.label for it in keys]) + 12, wide=220)
+        draw_bars(scene, keys, left + widest([key.label for key in keys]) + 12, wide=220)
     return scene
 
 

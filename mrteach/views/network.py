@@ -26,8 +26,8 @@ def network(
     scene, places = Scene(), _places(nodes, edges)
     largest = max(sizes.values(), default=0) or 1
     radii = {
-        it: max(9, 46 * math.sqrt(max(0, sizes.get(it, 0)) / largest)) if sizes else 28
-        for it in nodes
+        node: max(9, 46 * math.sqrt(max(0, sizes.get(node, 0)) / largest)) if sizes else 28
+        for node in nodes
     }
     both_ways = all((end, start) in edges for start, end in edges)
     for start, end in sorted(edges):
@@ -62,7 +62,7 @@ def _draw_label(scene: Scene, label: str, at: Point, radius: float, ends: list[P
     taken = [math.atan2(y - at[1], x - at[0]) if (x, y) != at else LOOP for x, y in ends]
 
     def clearance(angle: float) -> float:
-        return min([1.0, *(abs(math.remainder(angle - it, math.tau)) for it in taken)])
+        return min([1.0, *(abs(math.remainder(angle - other, math.tau)) for other in taken)])
 
     angle = max((math.pi / 4 * eighth for eighth in (2, 6, 0, 4, 1, 3, 5, 7)), key=clearance)
     wide = min(width(label, NORMAL), SPACING - 20)

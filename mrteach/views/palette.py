@@ -20,7 +20,7 @@ ROLES = {  # In the light theme, and in the dark one.
 
 def _paler(colour: str) -> str:
     channels = (int(colour[at : at + 2], 16) for at in (1, 3, 5))
-    return "#" + "".join(f"{round(255 - (255 - it) * 0.3):02x}" for it in channels)
+    return "#" + "".join(f"{round(255 - (255 - channel) * 0.3):02x}" for channel in channels)
 
 
 def theme(dark: bool = False) -> dict[str, str]:

@@ -109,7 +109,7 @@ class ScenePicture(Picture):
 
     def _write(self, shape: Text, order: int) -> None:
         x = shape.x
-        for file, run in groupby(shape.text, lambda it: _font_with(it, shape.font)):
+        for file, run in groupby(shape.text, lambda letter: _font_with(letter, shape.font)):
             for letters in ["".join(run)] if file else run:
                 width = type_.width(letters, shape.size, shape.font)
                 if file:
@@ -148,8 +148,8 @@ def _font_with(character: str, font: str) -> str | None:
         if type_.has_glyph(character, candidate):
             return str(type_.font_file(candidate))
     files = sorted(
-        it.fname for it in font_manager.fontManager.ttflist if it.name.startswith(WIDE_FONTS)
+        font.fname for font in font_manager.fontManager.ttflist if font.name.startswith(WIDE_FONTS)
     )
     return next(
-        (it for it in files if font_manager.get_font(it).get_char_index(ord(character))), None
+        (file for file in files if font_manager.get_font(file).get_char_index(ord(character))), None
     )

@@ -94,8 +94,8 @@ class Scene:
         spelled = type_.fitted(spelled, most, size, font)
         whole = type_.width(spelled, size, font)
         x -= align * whole
-        for mark, run in groupby(spelled, lambda it: it.mark):
-            letters = "".join(it.text for it in run)
+        for mark, run in groupby(spelled, lambda glyph: glyph.mark):
+            letters = "".join(glyph.text for glyph in run)
             width = type_.width(letters, size, font)
             self.add(Text(x, y, width, letters, size, marks if mark else colour, font))
             x += width

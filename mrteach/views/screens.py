@@ -20,7 +20,9 @@ def screens(flow: Flow, roomy: bool = False) -> Json:
     result, roomy = flow.result, roomy and flow.complete
     tall = SCROLLED if roomy else TALL
     layouts = {"all": stages.whole(flow, tall)}
-    layouts |= {it: stages.step(flow, it, with_input=True, tall=tall) for it in flow.stages[1:]}
+    layouts |= {
+        stage: stages.step(flow, stage, with_input=True, tall=tall) for stage in flow.stages[1:]
+    }
     shown = [
         _screen(stage, layout.scene, stages.sentence(flow, stage), _steps(flow, stage, layout))
         for stage, layout in layouts.items()
@@ -96,7 +98,7 @@ def _steps(flow: Flow, stage: str, layout: Layout) -> list[Json]:
         origins = {item: item.origins(before.stage) for item in items}
         if stage == "map" and flow.complete and None not in origins.values():
             for record in before.shown[task]:  # A record that gives nothing is a step too.
-                given = [it for it in flow.items("map", task) if it.sources == [record]]
+                given = [item for item in flow.items("map", task) if item.sources == [record]]
                 if not given or given[0] in origins:
                     steps.append(_step(given, _from_script(record, given)) | {"from": [record.id]})
             continue

@@ -23,7 +23,7 @@ class Sliders(ipywidgets.VBox):  # type: ignore[misc]
         self.reducers = self._slider("Reducers", self.experiment.reducer_counts(result))
         self.view = ipywidgets.HTML()
         self._show(scene)
-        usable = [it for it in (self.split_size, self.reducers) if not it.disabled]
+        usable = [slider for slider in (self.split_size, self.reducers) if not slider.disabled]
         super().__init__([ipywidgets.HBox(usable), self.view])
 
     def _slider(self, name: str, span: Range | None) -> Any:

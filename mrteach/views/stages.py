@@ -34,11 +34,13 @@ def require(flow: Flow, stage: str) -> None:
 
 def whole(flow: Flow, tall: float = TALL) -> Layout:
     """The six stages, and the combiner if there is one. Here the shuffle includes its sort."""
-    titles = {it: it.title() for it in flow.stages if it in (*SIX, "combine")}
+    titles = {stage: stage.title() for stage in flow.stages if stage in (*SIX, "combine")}
     if not flow.trace.reduces:
         return Layout(flow, titles | {"output": HEADINGS["output"]}, tall=tall)
     return Layout(
-        flow, {"sort" if it == "shuffle" else it: title for it, title in titles.items()}, tall=tall
+        flow,
+        {"sort" if name == "shuffle" else name: title for name, title in titles.items()},
+        tall=tall,
     )
 
 
@@ -46,7 +48,9 @@ def step(flow: Flow, stage: str, with_input: bool = False, tall: float = TALL) -
     """One stage beside the one before it and, if asked, the input that both came from."""
     shown = [flow.stages[flow.stages.index(stage) - 1], stage]
     apart = with_input and shown[0] not in ("split", "records")
-    return Layout(flow, {it: HEADINGS[it] for it in ["split"] * with_input + shown}, apart, tall)
+    return Layout(
+        flow, {name: HEADINGS[name] for name in ["split"] * with_input + shown}, apart, tall
+    )
 
 
 def sorted_shuffle(flow: Flow) -> Layout:
@@ -64,7 +68,7 @@ def splits(flow: Flow) -> Scene:
         for record in flow.items("records", task.number)
     }
     grid = Grid(settings.number(BLOCK_SIZE), by_lines, ids=ids)
-    return byte_grid([it.split for it in flow.trace.maps], grid)
+    return byte_grid([task.split for task in flow.trace.maps], grid)
 
 
 def figure(flow: Flow, stage: str) -> Scene:

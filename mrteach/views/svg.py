@@ -9,7 +9,9 @@ DARK_PAGES = '[data-jp-theme-light="false"], .vscode-dark, .mrteach-dark'
 
 
 def stylesheet() -> str:
-    light, dark = ("".join(f"--{it}:{rgb};" for it, rgb in theme(n).items()) for n in (False, True))
+    light, dark = (
+        "".join(f"--{name}:{rgb};" for name, rgb in theme(n).items()) for n in (False, True)
+    )
     return f"""
 .mrteach {{ {light} color-scheme: light; }}
 :is({DARK_PAGES}) .mrteach {{ {dark} color-scheme: dark; }}

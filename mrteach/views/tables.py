@@ -44,14 +44,19 @@ def table(flow: Flow, stage: str) -> pd.DataFrame:
     rows: list[list[object]]
     if stage == "split":
         rows = [
-            [it.number, it.split.path.name, *it.split[1:], flow.lanes["records"][it.number].total]
-            for it in flow.maps
+            [
+                task.number,
+                task.split.path.name,
+                *task.split[1:],
+                flow.lanes["records"][task.number].total,
+            ]
+            for task in flow.maps
         ]
     else:
         lanes = flow.lanes[stage].values()
         rows = [_row(flow, item, lane.task) for lane in lanes for item in lane.items]
     frame = Table(rows, columns=COLUMNS[stage])
-    if stage == "records" and all(it.key == str(it.offset) for it in flow.items(stage)):
+    if stage == "records" and all(item.key == str(item.offset) for item in flow.items(stage)):
         frame = frame.drop(columns="key").rename(columns={"value": "line"})
     if stage != "split" and not flow.complete:
         frame.attrs["note"] = sample_note(flow)

@@ -45,7 +45,9 @@ def glyphs(text: str, edges: bool = False) -> list[Glyph]:
     spelled = [glyph(character) for character in text[:LONGEST]]
     if edges:
         first, last = len(text) - len(text.lstrip(" ")), len(text.rstrip(" "))
-        spelled = [it if first <= at < last else Glyph("␣", True) for at, it in enumerate(spelled)]
+        spelled = [
+            glyph if first <= at < last else Glyph("␣", True) for at, glyph in enumerate(spelled)
+        ]
     return spelled + [Glyph("…")] * (len(text) > LONGEST)
 
 
@@ -84,7 +86,7 @@ def _advance(character: str, font: str) -> float:
 
 
 def width(text: str | Iterable[Glyph], size: float, font: str = "sans") -> float:
-    characters = text if isinstance(text, str) else "".join(it.text for it in text)
+    characters = text if isinstance(text, str) else "".join(glyph.text for glyph in text)
     return size * sum(_advance(character, font) for character in characters)
 
 
@@ -93,11 +95,11 @@ def fitted(spelled: list[Glyph], most: float, size: float, font: str) -> list[Gl
     if width(spelled, size, font) <= max(0, most) + 0.01:
         return spelled
     room, kept = most - width("…", size, font), []
-    for it in spelled:
-        room -= width(it.text, size, font)
+    for glyph in spelled:
+        room -= width(glyph.text, size, font)
         if room < 0:
             break
-        kept.append(it)
+        kept.append(glyph)
     return [*kept, Glyph("…")]
 
 

@@ -45,7 +45,9 @@ class Walkthrough:
         """That figure, under sliders for split size and reducers which run the job again."""
         from mrteach.views.sliders import Sliders
 
-        return Sliders(self.result, self._scene(stage), lambda it: Walkthrough(it)._scene(stage))
+        return Sliders(
+            self.result, self._scene(stage), lambda flow: Walkthrough(flow)._scene(stage)
+        )
 
     def _scene(self, stage: str) -> Scene:
         return self._split if stage == "split" else stages.figure(self.flow, stage)

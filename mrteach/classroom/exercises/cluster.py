@@ -37,8 +37,8 @@ def _replay(outputs: list[Json]) -> None:
     for output in outputs:
         if "data" in output:
             data = {
-                kind: "".join(it) if isinstance(it, list) else it
-                for kind, it in output["data"].items()
+                kind: "".join(content) if isinstance(content, list) else content
+                for kind, content in output["data"].items()
             }
             display(data, metadata=output.get("metadata"), raw=True)
         else:

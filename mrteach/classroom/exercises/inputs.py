@@ -35,7 +35,9 @@ def temperatures(chance: Random) -> str:
     """Lines such as `1990 43`. One year freezes throughout, and one has both 9 and 10 or more."""
     cold, mixed, other, lone = chance.sample(range(1950, 2030), 4)
     readings = [(cold, -degrees) for degrees in chance.sample(range(1, 25), 3)]
-    readings += [(mixed, it) for it in (9, chance.randint(10, 45), -chance.randint(1, 9), 0)]
+    readings += [
+        (mixed, degrees) for degrees in (9, chance.randint(10, 45), -chance.randint(1, 9), 0)
+    ]
     readings += [(other, chance.randint(1, 55)) for _ in range(chance.randint(3, 5))]
     readings += [(lone, chance.randint(1, 55))]
     return _shuffled(chance, [f"{year} {degrees}" for year, degrees in readings])
@@ -53,7 +55,7 @@ def weather(chance: Random) -> str:
                     rows.append(f"{station},2013-{month:02}-{day:02},{hour},{degrees:.1f}")
     station, date, *_ = chance.choice(rows).split(",")
     taken = {row.rpartition(",")[0] for row in rows}
-    free = next(it for it in range(24) if f"{station},{date},{it}" not in taken)
+    free = next(hour for hour in range(24) if f"{station},{date},{hour}" not in taken)
     return _shuffled(chance, [*rows, f"{station},{date},{free},"])
 
 

@@ -32,7 +32,7 @@ def as_files(given: Any) -> Files:
         return {name: as_files(text).popitem()[1] for name, text in given.items()}
     if isinstance(given, os.PathLike):
         return {Path(given).name: Path(given).read_bytes().decode(errors="surrogateescape")}
-    return {ONLY_FILE: given if isinstance(given, str) else "".join(f"{it}\n" for it in given)}
+    return {ONLY_FILE: given if isinstance(given, str) else "".join(f"{line}\n" for line in given)}
 
 
 @dataclass
@@ -162,7 +162,7 @@ def _contrast(
     wanted: list[str], got: list[str], missing: list[str], extra: list[str], how: str
 ) -> tuple[list[Panel], list[str]]:
     def squeezed(lines: list[str]) -> list[str]:
-        return sorted("".join(filter(str.isprintable, "".join(it.split()))) for it in lines)
+        return sorted("".join(filter(str.isprintable, "".join(line.split()))) for line in lines)
 
     unseen = squeezed(missing) == squeezed(extra)
     if max(len(wanted), len(got)) <= 10:

@@ -23,7 +23,9 @@ class Progress:
         for key in sorted(keys.path(folder, "any").parent.glob("*.json")):
             lesson = files.load(key)
             done = files.load(path(folder, key.stem)).get("exercises", {})
-            states = {it: done.get(it, "unanswered") for it in lesson["exercises"]}
+            states = {
+                exercise: done.get(exercise, "unanswered") for exercise in lesson["exercises"]
+            }
             if states:
                 self.lessons[lesson["title"]] = states
 
@@ -36,7 +38,7 @@ class Progress:
     def __repr__(self) -> str:
         width = max(map(len, self.lessons.values()), default=0)
         rows = [
-            f"{''.join(LOOKS[it][0] for it in states.values()):<{width}}  {title}"
+            f"{''.join(LOOKS[state][0] for state in states.values()):<{width}}  {title}"
             for title, states in self.lessons.items()
         ]
         return "\n".join([*rows, self.summary()])
@@ -45,11 +47,12 @@ class Progress:
         rows = ""
         for title, states in self.lessons.items():
             chips = " &ensp;".join(
-                f'<span style="color:{LOOKS[it][1]}">{LOOKS[it][0]}&nbsp;{escape(name)}</span>'
-                for name, it in states.items()
+                f'<span style="color:{LOOKS[state][1]}">{LOOKS[state][0]}'
+                f"&nbsp;{escape(name)}</span>"
+                for name, state in states.items()
             )
             cells = "".join(
-                f'<td style="text-align:left">{it}</td>' for it in (escape(title), chips)
+                f'<td style="text-align:left">{cell}</td>' for cell in (escape(title), chips)
             )
             rows += f"<tr>{cells}</tr>"
         return f"<p>{self.summary()}</p><table>{rows}</table>"

@@ -30,7 +30,7 @@ def sample_of(files: Files) -> Sample:
 
 
 def files_of(sample: Sample, like: Files) -> Files:
-    joined = {name: b"".join(it + b"\n" for it in sample.texts(Path(name))) for name in like}
+    joined = {name: b"".join(text + b"\n" for text in sample.texts(Path(name))) for name in like}
     return {name: data.decode(errors="surrogateescape") for name, data in joined.items()}
 
 
@@ -72,7 +72,7 @@ def _written(result: Result) -> dict[str, Any]:
         # What a script wrote stays text.
         "pairs": list(result.pairs())
         if result.has_types
-        else [it.partition("\t")[::2] for it in lines],
+        else [line.partition("\t")[::2] for line in lines],
         "parts": parts,
         "parted_key": parted_key(result),
         "counters": result.counters,

@@ -115,7 +115,7 @@ class Exercise:
                 except (Exception, SystemExit, Interrupted) as hidden_error:
                     error = hidden_error
 
-        blanks = (find_blank(it, namespace, self._handed_out()) for it in codes if error)
+        blanks = (find_blank(code, namespace, self._handed_out()) for code in codes if error)
         blank = next(filter(None, blanks), None)
         if error is None:
             said = "Correct." if is_complete else "It passes the checks that you can see."
@@ -152,9 +152,9 @@ class Exercise:
 def _failure(name: str, error: BaseException) -> Outcome:
     if isinstance(error, Interrupted):
         stuck = [
-            ("It was stopped in the line", [it.line])
-            for it in _frames(error.__traceback__)[-1:]
-            if it.line
+            ("It was stopped in the line", [frame.line])
+            for frame in _frames(error.__traceback__)[-1:]
+            if frame.line
         ]
         return Outcome(name, "failed", _failure(name, error.error).headline, stuck)
     if isinstance(error, Wrong):
@@ -164,8 +164,12 @@ def _failure(name: str, error: BaseException) -> Outcome:
         return Outcome(name, "unanswered", "Not answered yet.", remarks=[remark])
     if isinstance(error, AssertionError) and str(error):
         return Outcome(name, "failed", str(error))
-    last = [it for it in _frames(error.__traceback__)[-1:] if not it.filename.startswith(HIDDEN)]
-    where = [("In the line", [it.line]) for it in last if it.line]
+    last = [
+        frame
+        for frame in _frames(error.__traceback__)[-1:]
+        if not frame.filename.startswith(HIDDEN)
+    ]
+    where = [("In the line", [frame.line]) for frame in last if frame.line]
     if isinstance(error, AssertionError):
         return Outcome(name, "failed", "A check does not hold.", where)
     what = ("What happened", f"{type(error).__name__}: {error}".splitlines()[-20:])
@@ -174,5 +178,9 @@ def _failure(name: str, error: BaseException) -> Outcome:
 
 def _frames(trace: TracebackType | None) -> list[Any]:
     """Those of the notebook's own code."""
-    ours = [it for it in traceback.walk_tb(trace) if it[0].f_globals.get("__name__") == "__main__"]
+    ours = [
+        entry
+        for entry in traceback.walk_tb(trace)
+        if entry[0].f_globals.get("__name__") == "__main__"
+    ]
     return list(traceback.StackSummary.extract(iter(ours)))

@@ -26,7 +26,9 @@ class Work:
     def attempted(self, question: Question, master: Master) -> bool:
         """A question with no answer cells of its own checks those of the one before."""
         earlier = master.questions[: master.questions.index(question) + 1]
-        return bool(self.answers[next(it for it in reversed(earlier) if it.answers).name])
+        return bool(
+            self.answers[next(question for question in reversed(earlier) if question.answers).name]
+        )
 
 
 @dataclass(eq=False)
@@ -46,7 +48,9 @@ class Sheet:
         self.text = {cell: copy["source"].strip() for cell, copy in handed_out.items()}
         self.ids = {copy["id"]: cell for cell, copy in handed_out.items()}
         self.checks = {question.name: question.check for question in master.questions}
-        self.question = {cell: it for it in master.questions for cell in it.answers}
+        self.question = {
+            cell: question for question in master.questions for cell in question.answers
+        }
 
     def read(self, notebook: Json) -> Work:
         pieces, work = self._pieces(notebook), Work()
@@ -69,9 +73,11 @@ class Sheet:
             work.doubts.append("the notebook has hidden tests, so it may come from the master")
         work.steps = self._in_order(pieces)
         for question in self.master.questions:
-            texts = [it for it in notebook["cells"] if self.ids.get(it["id"]) in question.written]
+            texts = [
+                cell for cell in notebook["cells"] if self.ids.get(cell["id"]) in question.written
+            ]
             if texts:
-                work.written[question.name] = "\n\n".join(it["source"] for it in texts)
+                work.written[question.name] = "\n\n".join(text["source"] for text in texts)
         return work
 
     def _pieces(self, notebook: Json) -> list[Piece]:
@@ -92,20 +98,22 @@ class Sheet:
         for id in [cell["id"], *labels, str(files.ours(cell).get("answer"))]:
             if self.ids.get(id) in self.question:
                 return self.ids[id]
-        same = [it for it, text in self.text.items() if text == source and it.role != "text"]
+        same = [
+            piece for piece, text in self.text.items() if text == source and piece.role != "text"
+        ]
         edited = None if cell["id"].startswith("cell-") else self.ids.get(cell["id"])
         return next(iter(same), edited if edited and edited.role == "given" else None)
 
     def _filled(self, cell: Cell, pieces: list[Piece]) -> list[Piece]:
         blank = _code(self.text[cell])
-        return [it for it in pieces if it.place is cell and _code(it.source) != blank]
+        return [piece for piece in pieces if piece.place is cell and _code(piece.source) != blank]
 
     def _release_strayed_copies(self, pieces: list[Piece]) -> dict[Piece, str]:
         """A changed copy of an answer, under another question, is more likely that one's answer."""
         strayed = {}
         for cell, question in self.question.items():
             filled = self._filled(cell, pieces)
-            at_home = [it for it in filled if self._question_at(it, pieces) is question]
+            at_home = [piece for piece in filled if self._question_at(piece, pieces) is question]
             for piece in filled if at_home else []:
                 if piece not in at_home and _code(piece.source) != _code(at_home[-1].source):
                     piece.place, strayed[piece] = None, question.name
@@ -130,30 +138,41 @@ class Sheet:
                 pieces.remove(piece)
         for piece in filled:
             piece.place = cell
-        work.answers.setdefault(name, []).extend(dict.fromkeys(it.source for it in filled))
+        work.answers.setdefault(name, []).extend(dict.fromkeys(piece.source for piece in filled))
 
     def _strays(self, cell: Cell, pieces: list[Piece]) -> list[Piece]:
         """Cells with no place of their own that define what this answer should."""
         wanted = names.bound(self.text[cell])
-        strays = [it for it in pieces if not it.place and names.bound(it.source) & wanted]
-        if any(it is not cell and names.bound(self.text[it]) & wanted for it in self.question):
+        strays = [
+            piece for piece in pieces if not piece.place and names.bound(piece.source) & wanted
+        ]
+        if any(
+            other is not cell and names.bound(self.text[other]) & wanted for other in self.question
+        ):
             # Several questions use these names, so only where a cell stands can tell whose it is.
-            return [it for it in strays if self._question_at(it, pieces) is self.question[cell]]
+            return [
+                stray for stray in strays if self._question_at(stray, pieces) is self.question[cell]
+            ]
         return strays
 
     def _question_at(self, piece: Piece, pieces: list[Piece]) -> Question | None:
         """The question of the next check down, or else of whatever landmark is nearest."""
         index = pieces.index(piece)
-        below = [it.place for it in pieces[index + 1 :] if it.place]
-        above = [it.place for it in pieces[:index] if it.place]
-        landmarks = [it.number for it in below if it.role == "check"] or [it.number for it in below]
+        below = [piece.place for piece in pieces[index + 1 :] if piece.place]
+        above = [piece.place for piece in pieces[:index] if piece.place]
+        landmarks = [piece.number for piece in below if piece.role == "check"] or [
+            piece.number for piece in below
+        ]
         number = landmarks[0] if landmarks else above[-1].number + 1 if above else 0
-        return next((it for it in self.master.questions if it.check.number >= number), None)
+        return next(
+            (question for question in self.master.questions if question.check.number >= number),
+            None,
+        )
 
     def _is_in_prose(self, cell: Cell, notebook: Json) -> bool:
         wanted = names.bound(self.text[cell])
-        texts = (it["source"] for it in notebook["cells"] if it["cell_type"] != "code")
-        return any(len(it) < MOST_CODE // 50 and names.bound(it) & wanted for it in texts)
+        texts = (cell["source"] for cell in notebook["cells"] if cell["cell_type"] != "code")
+        return any(len(text) < MOST_CODE // 50 and names.bound(text) & wanted for text in texts)
 
     def _in_order(self, pieces: list[Piece]) -> dict[str, list[str]]:
         """Keep the master's order. A helper goes in front of the cell that it stood in front of."""
@@ -172,7 +191,7 @@ class Sheet:
                 # Cells get run out of order, so a helper may be needed above where it stands.
                 if all(statement.is_definition for statement in names.statements(source)):
                     steps.append(source)
-        for check in [it for it in self.checks.values() if it.number > last][:1]:
+        for check in [check for check in self.checks.values() if check.number > last][:1]:
             before[check] += helpers
 
         by_question = {}

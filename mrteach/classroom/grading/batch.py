@@ -45,7 +45,9 @@ def grade(
     rows = [read(sheet, submission) for submission in submissions]
     # The solutions go first. If they fail here, with this seed, the checks cannot be trusted.
     solutions = sheet.read(attempts.solved(master))
-    works = {state.key(it): it for it in [solutions, *(row.work for row in rows)] if it.steps}
+    works = {
+        state.key(work): work for work in [solutions, *(row.work for row in rows)] if work.steps
+    }
     new = {key: work for key, work in works.items() if state.marks(key) is None}
     trouble = {}
     with tqdm(total=len(new), unit="notebook", leave=False, disable=None) as bar:
@@ -75,7 +77,11 @@ def prove(master: Master, mistakes: Mapping[str, Sequence[attempts.Mistake]]) ->
     sheet = Sheet(master)
     works = {version: sheet.read(notebook) for version, notebook in notebooks.items()}
     graded = dict(run(master, works, Isolation(), PUBLIC_SEED))
-    return [it for version in works for it in _faults(graded[version], version, about.get(version))]
+    return [
+        fault
+        for version in works
+        for fault in _faults(graded[version], version, about.get(version))
+    ]
 
 
 def _faults(marks: Marks | str, version: str, only: str | None = None) -> list[str]:
@@ -92,12 +98,12 @@ def read(sheet: Sheet, submission: Submission) -> Row:
     """Of several notebooks, take the one that answers most, and say so."""
     contents = list(submission.contents())
     works, problems = {}, []
-    for file in [it for it in contents if it.is_notebook]:
+    for file in [content for content in contents if content.is_notebook]:
         try:
             works[file.path] = sheet.read(files.parse(file.read()))
         except MrteachError as error:
             problems.append(f"{file.path.name}: {error}")
-    others = ", ".join(it.path.name for it in contents if not it.is_notebook)[:200]
+    others = ", ".join(content.path.name for content in contents if not content.is_notebook)[:200]
     if not works:
         return Row(submission.student, Work(doubts=problems or [f"not a notebook: {others}"]))
 
@@ -107,7 +113,7 @@ def read(sheet: Sheet, submission: Submission) -> Row:
 
     best = max(reversed(works), key=merit)
     work = works[best]
-    if any(it.steps != work.steps and any(it.answers.values()) for it in works.values()):
+    if any(other.steps != work.steps and any(other.answers.values()) for other in works.values()):
         work.doubts.append(f"{len(works)} notebooks have answers, and {best.name} was graded")
     work.doubts += problems
     work.notes += [f"not used: {others}"] * bool(others) + ["late"] * submission.late
@@ -129,7 +135,7 @@ def run(
         )
         try:
             setting = master.path.resolve(), isolation, seed
-            futures = {pool.submit(_mark, it, *setting): key for key, it in works.items()}
+            futures = {pool.submit(_mark, waiting, *setting): key for key, waiting in works.items()}
             for future in as_completed(futures):
                 yield futures[future], future.result()
         except BrokenProcessPool:

@@ -33,7 +33,9 @@ class Shell(InteractiveShell):
     def showtraceback(self, *args: Any, **options: Any) -> None:
         # Python 3.13 has a private kind of SyntaxError for a bracket left open.
         names = (kind.__name__ for kind in type(sys.exception()).__mro__)
-        errors.append(f"{next(it for it in names if not it.startswith('_'))}: {sys.exception()}")
+        errors.append(
+            f"{next(name for name in names if not name.startswith('_'))}: {sys.exception()}"
+        )
 
     showsyntaxerror = showindentationerror = showtraceback
 
@@ -84,7 +86,9 @@ def _reply(request: bytes) -> str:
         function, arguments = pickle.loads(request)
         return json.dumps({"value": values.pack(function(*arguments), _keep)})
     except BaseException as error:
-        family = next(it for it in type(error).__mro__ if vars(builtins).get(it.__name__) is it)
+        family = next(
+            base for base in type(error).__mro__ if vars(builtins).get(base.__name__) is base
+        )
         return json.dumps({"error": family.__name__, "message": str(error)})
 
 

@@ -48,6 +48,6 @@ def build(base: str | None) -> str:
 
 def libraries() -> list[str]:
     """Those that the instructor has, in the same versions."""
-    required = [it for it in metadata.requires("mrteach") or [] if "extra ==" not in it]
-    names = {re.split(r"[^\w-]", it)[0] for it in required} | {"ipython"}
+    required = [need for need in metadata.requires("mrteach") or [] if "extra ==" not in need]
+    names = {re.split(r"[^\w-]", need)[0] for need in required} | {"ipython"}
     return [f"{name}=={metadata.version(name)}" for name in sorted(names - NOT_NEEDED)]

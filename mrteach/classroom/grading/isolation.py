@@ -67,8 +67,8 @@ class Isolation:
         shown = [*SYSTEM, *_python(), *mrteach.__path__, str(DATA)]
         for folder in shown:
             words += ["--ro-bind-try", folder, folder]
-        hidden = {Path(it).resolve() for it in [str(NOTEBOOKS), *self.private]}
-        for real in sorted(it for it in hidden if hidden.isdisjoint(it.parents)):
+        hidden = {Path(folder).resolve() for folder in [str(NOTEBOOKS), *self.private]}
+        for real in sorted(folder for folder in hidden if hidden.isdisjoint(folder.parents)):
             for folder in shown:
                 root = Path(folder).resolve()
                 if real.exists() and root in real.parents:

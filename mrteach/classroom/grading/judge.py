@@ -46,15 +46,17 @@ class Judge(bench.Bench):
         """Note what the master has defined where this check stands, leaving out its solutions."""
         check = self.questions[name].check
         jobs = {  # Even a job that the master defines may run a student's script, so all run there.
-            it
-            for it, value in self.namespace.items()
+            variable
+            for variable, value in self.namespace.items()
             if value is Job or value is Chain or isinstance(value, Runnable)
         }
         theirs = check.theirs | jobs
-        self.trusted[name] = {it: value for it, value in self.namespace.items() if it not in theirs}
+        self.trusted[name] = {
+            variable: value for variable, value in self.namespace.items() if variable not in theirs
+        }
         readers = [check, *(cell for cell in self.master.cells if cell.role == "given")]
         self.wanted[name] = sorted(
-            theirs & {it for cell in readers for it in names.used(cell.source)}
+            theirs & {variable for cell in readers for variable in names.used(cell.source)}
         )
 
     def take_over(self) -> None:
@@ -78,7 +80,9 @@ class Judge(bench.Bench):
         try:
             self._working().allow(self.isolation.seconds)
             theirs = self.call(guest.fetch, self.wanted[name])
-            self.namespace.update({it: theirs[it] for it in self.wanted[name] if it in theirs})
+            self.namespace.update(
+                {variable: theirs[variable] for variable in self.wanted[name] if variable in theirs}
+            )
         except Exception as error:
             self.mishaps.append(f"What your answer defines cannot be read: {error}")
         self._find("The check did not finish.")

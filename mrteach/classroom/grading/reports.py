@@ -39,7 +39,7 @@ def write(master: Master, rows: list[Row], output: Path, state: State) -> list[P
             continue
         if digest(path.read_bytes()) not in (earlier.get(name), digest(reports.get(name))):
             names = (path.with_stem(f"{path.stem}-edited-{number}") for number in count(1))
-            set_aside.append(path.rename(next(it for it in names if not it.exists())))
+            set_aside.append(path.rename(next(name for name in names if not name.exists())))
         elif name not in reports:
             path.unlink()
     (output / "feedback").mkdir(exist_ok=True)
@@ -58,7 +58,7 @@ def table(master: Master, rows: list[Row]) -> str:
     )
     for row in rows:
         points = [*map(row.points, master.questions), row.total(master)] if row.marks else []
-        cells = [f"{it:g}" for it in points] or [""] * (len(master.questions) + 1)
+        cells = [f"{point:g}" for point in points] or [""] * (len(master.questions) + 1)
         writer.writerow([_inert(row.student), *cells, _inert(" | ".join(row.notes))])
     return text.getvalue()
 
@@ -75,6 +75,6 @@ def _page_names(rows: list[Row]) -> list[str]:
         stem = re.sub(r"[^\w ().,'-]", "_", row.student)[:60].strip(" .") or "_"
         stem = f"_{stem}" if RESERVED.fullmatch(stem) else stem
         choices = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-        name = next(it for it in choices if it.casefold() not in names)
+        name = next(choice for choice in choices if choice.casefold() not in names)
         names[name.casefold()] = f"feedback/{name}.html"
     return list(names.values())

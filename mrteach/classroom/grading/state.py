@@ -35,7 +35,7 @@ class State:
 
     def marks(self, key: str) -> dict[str, Mark] | None:
         stored = files.load(self.folder / f"{key}.json")
-        return {name: Mark(**it) for name, it in stored["marks"].items()} if stored else None
+        return {name: Mark(**mark) for name, mark in stored["marks"].items()} if stored else None
 
     def keep(self, key: str, marks: dict[str, Mark]) -> None:
         stored = {name: mark._asdict() for name, mark in marks.items()}

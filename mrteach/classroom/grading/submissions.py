@@ -57,9 +57,13 @@ class Submission:
 
 def find(source: Path, master: Path) -> list[Submission]:
     if source.is_dir():
-        paths = [it for it in sorted(source.rglob("*")) if it.is_symlink() or it.is_file()]
+        paths = [path for path in sorted(source.rglob("*")) if path.is_symlink() or path.is_file()]
         found = _tidy(
-            [File(_relative(it, source), partial(_open, it)) for it in paths if it != master]
+            [
+                File(_relative(path, source), partial(_open, path))
+                for path in paths
+                if path != master
+            ]
         )
     elif zipfile.is_zipfile(source):
         found = _in_zip(source)
@@ -83,7 +87,7 @@ def find(source: Path, master: Path) -> list[Submission]:
     for (name, number), submission in people.items():
         if namesakes[name] > 1 and number:
             submission.student = f"{name} ({number})"
-    return sorted(people.values(), key=lambda it: it.student.casefold())
+    return sorted(people.values(), key=lambda submission: submission.student.casefold())
 
 
 def _unwrapped(found: list[File], master: Path) -> list[File]:
@@ -91,8 +95,8 @@ def _unwrapped(found: list[File], master: Path) -> list[File]:
     tops = {file.path.parts[0] if len(file.path.parts) > 1 else "" for file in found}
     top = tops.pop()
     inside = [File(PurePosixPath(*file.path.parts[1:]), file.open) for file in found]
-    work = [it for it in inside if it.is_notebook or it.path.suffix == ".zip"]
-    is_one_student = len(work) < 2 or any(str(it.path) == master.name for it in work)
+    work = [file for file in inside if file.is_notebook or file.path.suffix == ".zip"]
+    is_one_student = len(work) < 2 or any(str(file.path) == master.name for file in work)
     if tops or not top or MOODLE.fullmatch(top) or is_one_student:
         return found
     return _unwrapped(inside, master)
@@ -106,16 +110,21 @@ def _in_zip(source: Path | IO[bytes]) -> list[File]:
     return _tidy(
         [
             File(
-                PurePosixPath(it.filename.replace("\\", "/").lstrip("/")), partial(archive.open, it)
+                PurePosixPath(member.filename.replace("\\", "/").lstrip("/")),
+                partial(archive.open, member),
             )
-            for it in sorted(archive.infolist(), key=lambda it: it.filename)
-            if not it.is_dir()
+            for member in sorted(archive.infolist(), key=lambda member: member.filename)
+            if not member.is_dir()
         ]
     )
 
 
 def _tidy(found: list[File]) -> list[File]:
-    return [it for it in found if it.path.parts and not any(map(LITTER.fullmatch, it.path.parts))]
+    return [
+        file
+        for file in found
+        if file.path.parts and not any(map(LITTER.fullmatch, file.path.parts))
+    ]
 
 
 def _relative(path: Path, folder: Path) -> PurePosixPath:

@@ -94,13 +94,15 @@ class Validator:
 
     def grade(self, work: Work) -> dict[str, Mark]:
         questions = self.master.questions
-        passed, findings = self._examine(work, {it.name: _with_hiding(it) for it in questions})
+        passed, findings = self._examine(
+            work, {question.name: _with_hiding(question) for question in questions}
+        )
         failed = {name: findings[name] for name in findings if name not in passed}
         # What a student is told comes from a sandbox that never saw a hidden input.
         again = {
-            it.name: markup.visible(it.check.source)
-            for it in questions
-            if (found := failed.get(it.name)) and work.attempted(it, self.master)
+            question.name: markup.visible(question.check.source)
+            for question in questions
+            if (found := failed.get(question.name)) and work.attempted(question, self.master)
             if not (found["safe"] or found["hidden"] or found["stopped"])
         }
         passed_now, retold = self._examine(work, again) if again else (set(), {})
@@ -147,12 +149,16 @@ class Validator:
 
     def _run(self, cells: dict[str, str]) -> Run:
         path = self.folder / "rebuilt.ipynb"
-        files.write(path, files.notebook_of([files.code_cell(it, id) for id, it in cells.items()]))
+        files.write(
+            path, files.notebook_of([files.code_cell(source, id) for id, source in cells.items()])
+        )
         (self.folder / "pytest.ini").touch()  # So that nobody else's settings apply.
         os.environ.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTEST_ADDOPTS="", PYTEST_PLUGINS="")
         run = Run(self.kernel)
         with redirect_stdout(io.StringIO()) as said:
-            status = pytest.main([str(path), *PYTEST, *(f"-pno:{it}" for it in UNUSED)], [run])
+            status = pytest.main(
+                [str(path), *PYTEST, *(f"-pno:{plugin}" for plugin in UNUSED)], [run]
+            )
         if status == pytest.ExitCode.INTERRUPTED and (run.passed or run.errors):
             raise KeyboardInterrupt
         if status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):

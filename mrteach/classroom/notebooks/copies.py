@@ -35,7 +35,7 @@ def blank_copy(master: Master) -> Json:
         if copy["cell_type"] == "code":
             copy |= {"outputs": [], "execution_count": None}
         parts = names.statements(cell.source)
-        is_setup = DECLARES.search(cell.source) or (parts and all(it.is_import for it in parts))
+        is_setup = DECLARES.search(cell.source) or (parts and all(part.is_import for part in parts))
         if cell.role in ("given", "cluster") and not is_setup:
             first = cell.source.partition("\n")[0]
             copy["source"] = f"{first}\n" if first.startswith(("#", "%%")) else ""
@@ -48,14 +48,16 @@ def answer_id(question: Question, part: int) -> str:
 
 def blank(master: Master, cell: Cell) -> str:
     """An answer cell as it is handed out."""
-    number, question = next(it for it in enumerate(master.questions) if cell in it[1].answers)
-    readers = [it.source for it in question.answers if it.number > cell.number]
+    number, question = next(
+        question for question in enumerate(master.questions) if cell in question[1].answers
+    )
+    readers = [answer.source for answer in question.answers if answer.number > cell.number]
     for later in master.questions[number:]:
         if later.answers and later is not question:
             break
         readers.append(later.check.source)
-    readers += [it.source for it in master.cells[cell.number : question.check.number - 1]]
-    readers += [it.text for it in markup.regions(cell.source) if not it.kind]
+    readers += [below.source for below in master.cells[cell.number : question.check.number - 1]]
+    readers += [region.text for region in markup.regions(cell.source) if not region.kind]
     wanted = {name for source in readers for name in names.used(source)}
     return labelled(markup.unsolved(cell.source, wanted), question, cell)
 
@@ -92,7 +94,7 @@ def _stamped(cells: list[Json], master: Master) -> Json:
 def _plain(cell: Cell, master: Master) -> Json:
     stored = cell.stored
     metadata = {
-        it: value for it, value in stored["metadata"].items() if it in ("tags", "slideshow")
+        key: value for key, value in stored["metadata"].items() if key in ("tags", "slideshow")
     }
     copy = {"cell_type": stored["cell_type"], "id": stored["id"], "metadata": metadata}
     if cell.role != "text":
@@ -100,7 +102,11 @@ def _plain(cell: Cell, master: Master) -> Json:
         count = stored.get("execution_count") if outputs else None
         return copy | {"source": cell.source, "outputs": outputs, "execution_count": count}
     copy["source"] = markup.prose(cell.source)
-    shown = {it: data for it, data in stored.get("attachments", {}).items() if it in copy["source"]}
+    shown = {
+        attached: data
+        for attached, data in stored.get("attachments", {}).items()
+        if attached in copy["source"]
+    }
     return copy | {"attachments": shown} if shown else copy
 
 
@@ -116,5 +122,5 @@ def without_widget(output: Json) -> Json:
     if "data" not in output:
         return output
     return output | {
-        "data": {it: data for it, data in output["data"].items() if "widget" not in it}
+        "data": {kind: data for kind, data in output["data"].items() if "widget" not in kind}
     }

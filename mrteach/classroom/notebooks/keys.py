@@ -21,12 +21,17 @@ def derive(master: Master) -> Json:
         if question.answers:
             solution = [markup.solved(cell.source) for cell in question.answers]
         written = [
-            it.text for cell in question.written for it in markup.regions(cell.source) if it.kind
+            region.text
+            for cell in question.written
+            for region in markup.regions(cell.source)
+            if region.kind
         ]
         hidden = markup.hidden(question.check.source)
         exercises[question.name] = {"solution": solution, "written": written, "hidden": hidden}
     saved = [copies.saved_outputs(master, cell) for cell in copies.cluster_cells(master)]
-    blanks = [copies.blank(master, cell) for it in master.questions for cell in it.answers]
+    blanks = [
+        copies.blank(master, cell) for question in master.questions for cell in question.answers
+    ]
     key = {"title": master.title, "exercises": exercises, "saved": saved, "blanks": blanks}
     return {"format": files.FORMAT, **key}
 
@@ -48,11 +53,13 @@ def is_outdated(master: Master, folder: Path) -> bool:
 
 def home(name: str, start: Path) -> Path | None:
     """The folder that has a lesson's key. The notebook may have moved into one below it."""
-    return next((it for it in [start, *start.parents] if path(it, name).is_file()), None)
+    return next(
+        (folder for folder in [start, *start.parents] if path(folder, name).is_file()), None
+    )
 
 
 def find(name: str, start: Path) -> Json:
     if folder := home(name, start):
         return files.load(path(folder, name))
-    installed = [it for it in NOTEBOOKS.glob("*.ipynb") if it.stem == name]
+    installed = [lesson for lesson in NOTEBOOKS.glob("*.ipynb") if lesson.stem == name]
     return derive(Master(installed[0])) if installed else {}

@@ -63,7 +63,7 @@ def unsolved(source: str, wanted: set[str]) -> str:
     parts = regions(source)
     lines = []
     for index, region in enumerate(parts):
-        following = [it.kind for it in parts[index + 1 :] if it.kind or it.text.strip()]
+        following = [part.kind for part in parts[index + 1 :] if part.kind or part.text.strip()]
         if region.kind == STARTER:
             lines += [_uncommented(line) for line in region.lines]
         elif region.kind != SOLUTION:
@@ -101,9 +101,12 @@ def hidden(source: str) -> str:
 
 def prose(source: str) -> str:
     """A text cell with its written solutions left out and its hints folded away."""
-    parts = ["*Your answer here.*" if it.kind else "\n".join(it.lines) for it in regions(source)]
+    parts = [
+        "*Your answer here.*" if region.kind else "\n".join(region.lines)
+        for region in regions(source)
+    ]
     paragraphs = re.split(r"\n\s*\n|\n(?=(?:\*\*)?Hint:)", "\n".join(parts))
-    hints = [HINT.sub("", it, count=1) for it in paragraphs if HINT.match(it)]
+    hints = [HINT.sub("", paragraph, count=1) for paragraph in paragraphs if HINT.match(paragraph)]
     if not hints:
         return "\n".join(parts)
     # Each hint sits inside the one before, so they open one at a time, even with no kernel.
@@ -111,5 +114,5 @@ def prose(source: str) -> str:
         f"<details><summary>Hint {number} of {len(hints)}</summary>\n\n{hint}"
         for number, hint in enumerate(hints, 1)
     ]
-    rest = [it for it in paragraphs if not HINT.match(it)]
+    rest = [paragraph for paragraph in paragraphs if not HINT.match(paragraph)]
     return "\n\n".join([*rest, *folded, "</details>" * len(hints)])

@@ -78,7 +78,9 @@ class Master:
         """What the notebook expects in its folder, by the name that it has there."""
         sources = {"data": DATA} if self.kind != "Assignment" else {}
         found = {}
-        for name, source in (sources | {it: self.path.parent / it for it in self.listed}).items():
+        for name, source in (
+            sources | {listed: self.path.parent / listed for listed in self.listed}
+        ).items():
             if not source.exists() or Path(name).is_absolute() or ".." in Path(name).parts:
                 raise MrteachError(f"{self.path} lists {name}, which is not in its folder.")
             for path in sorted([source, *source.rglob("*")]):
@@ -112,7 +114,7 @@ class Master:
             raise MrteachError(f"points must be a number above 0, not {points!r}")
         if not answers and not self.questions:
             raise MrteachError("no cell above has `### BEGIN SOLUTION`")
-        if any(it.kind and not it.indent for it in markup.regions(check.source)):
+        if any(region.kind and not region.indent for region in markup.regions(check.source)):
             raise MrteachError("indent the hidden tests, marks too, inside the `with` block")
         if not isinstance(names.parse(check.source)[-1], ast.With):
             raise MrteachError("nothing may follow the `with` block of a check")
@@ -149,7 +151,9 @@ def _arguments(source: str, function: str, parameters: list[str], **defaults: An
                 given = dict(zip(parameters, call.args, strict=False))
                 given |= {str(keyword.arg): keyword.value for keyword in call.keywords}
                 try:
-                    values = defaults | {name: ast.literal_eval(it) for name, it in given.items()}
+                    values = defaults | {
+                        name: ast.literal_eval(node) for name, node in given.items()
+                    }
                 except ValueError:
                     raise MrteachError(f"write the arguments of {function}() in full") from None
                 return [values[name] for name in parameters]

@@ -56,11 +56,16 @@ def statements(source: str) -> list[Statement]:
 
 def bound(source: str) -> set[str]:
     """What a cell defines, apart from what it imports."""
-    return {name for it in statements(source) if not it.is_import for name in it.binds}
+    return {
+        name
+        for statement in statements(source)
+        if not statement.is_import
+        for name in statement.binds
+    }
 
 
 def used(source: str) -> set[str]:
-    return {name for it in statements(source) for name in it.uses}
+    return {name for statement in statements(source) for name in statement.uses}
 
 
 def _statement(node: ast.stmt) -> Statement:
@@ -74,7 +79,11 @@ def _statement(node: ast.stmt) -> Statement:
         isinstance(part, ast.Call) for part in ast.walk(node)
     )
     return Statement(
-        frozenset(it.argval for it in dis.get_instructions(code) if it.opname in stores),
+        frozenset(
+            instruction.argval
+            for instruction in dis.get_instructions(code)
+            if instruction.opname in stores
+        ),
         frozenset(mentioned(code)),
         isinstance(node, ast.Import | ast.ImportFrom),
         isinstance(node, DEFINITIONS) or is_constant,

@@ -76,12 +76,12 @@ def _pieces(cell: Json, master: Master) -> list[tuple[str, float, bool]]:
     source = re.sub(r"\A%%cluster \d+\n", "", cell["source"])
     if cell["cell_type"] == "markdown":
         shown = source.partition("<details>")[0]
-        height = sum(len(it) // 90 + 1 for it in shown.split("\n"))
+        height = sum(len(line) // 90 + 1 for line in shown.split("\n"))
         return [(_markdown(source, master, cell), height, source.startswith("#"))]
     if cell["cell_type"] != "code":
         return []
     code = highlight(source, PythonLexer(), HtmlFormatter())
-    outputs = [_output(it, master) for it in cell["outputs"]]
+    outputs = [_output(output, master) for output in cell["outputs"]]
     pieces = [(f'<div class="output">{content}</div>', lines, False) for content, lines in outputs]
     height = source.count("\n") + 2
     if pieces and height + pieces[0][1] <= ROOM:  # Keep code with its output, if both fit.
@@ -93,7 +93,7 @@ def _output(output: Json, master: Master) -> tuple[str, float]:
     data: dict[str, Any] = output.get("data", {})
     plain = "".join(data.get("text/plain") or output.get("text") or "")
     plain = plain or "\n".join(output.get("traceback", []))
-    for kind in (it for it in PICTURES if it in data):
+    for kind in (picture for picture in PICTURES if picture in data):
         content = "".join(data[kind])
         encoded = base64.b64encode(content.encode()).decode() if "svg" in kind else content
         width = output["metadata"].get(kind, {}).get("width")

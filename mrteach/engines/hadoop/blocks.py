@@ -45,10 +45,10 @@ def blocks(path: str) -> Blocks:
         raise MrteachError(f"The NameNode did not list the blocks of {name}: {error}") from None
     return Blocks(
         Block(
-            it["block"]["blockId"],
-            it["startOffset"],
-            it["block"]["numBytes"],
-            sorted(short_host(replica["hostName"]) for replica in it["locations"]),
+            block["block"]["blockId"],
+            block["startOffset"],
+            block["block"]["numBytes"],
+            sorted(short_host(replica["hostName"]) for replica in block["locations"]),
         )
-        for it in located
+        for block in located
     )

@@ -54,7 +54,9 @@ class Client(ABC):
         """Run a command that must succeed, and return its output."""
         with self.start(command, stdin=subprocess.DEVNULL, stdout=PIPE, stderr=PIPE) as process:
             try:
-                output, complaint = (it.decode(errors="replace") for it in process.communicate())
+                output, complaint = (
+                    stream.decode(errors="replace") for stream in process.communicate()
+                )
             except BaseException:
                 self.stop(process)
                 raise

@@ -39,7 +39,9 @@ def _explained(command: str, complaint: str) -> str:
         advice = (
             "You may not use Docker yet. Run `sudo usermod -aG docker $USER`, then log in again."
         )
-    elif any(it in said for it in ("cannot connect", "failed to connect", "error during connect")):
+    elif any(
+        phrase in said for phrase in ("cannot connect", "failed to connect", "error during connect")
+    ):
         advice = (
             "Docker is not running. Start Docker Desktop "
             "(on Linux, `sudo systemctl start docker`), and try again."

@@ -34,12 +34,12 @@ class History:
         def attempts_of(task: Any) -> list[Attempt]:
             tries = f"{url}/{task['id']}/attempts"
             records = (self.web.json(tries)["taskAttempts"] or {}).get("taskAttempt", [])
-            return [self._attempt(it, tries) for it in records if it["startTime"] > 0]
+            return [self._attempt(record, tries) for record in records if record["startTime"] > 0]
 
         with ThreadPoolExecutor(4) as pool:
             tasks = pool.map(attempts_of, (self.web.json(url)["tasks"] or {}).get("task", []))
             attempts = [attempt for task in tasks for attempt in task if attempt.host != "UNKNOWN"]
-        return sorted(attempts, key=lambda it: (it.kind, it.task, it.number))
+        return sorted(attempts, key=lambda attempt: (attempt.kind, attempt.task, attempt.number))
 
     def _attempt(self, record: Any, tries: str) -> Attempt:
         task, number = map(int, record["id"].split("_")[-2:])

@@ -37,7 +37,7 @@ def run(
         inputs = [_as_one(folder.add_input(given)) for given in spec.inputs]
         with local_output(spec.output or "") as (draft, output), progress_bar() as bar:
             _compile(files, client)
-            options = [word for it in spec.properties.items() for word in ("-D", "=".join(it))]
+            options = [word for item in spec.properties.items() for word in ("-D", "=".join(item))]
             words = [*options, *inputs, output_in_hdfs(spec, folder), *arguments]
             try:
                 result, printed = run_job(
@@ -63,7 +63,9 @@ def _java_files(sources: Sequence[str | Path]) -> list[Path]:
             files.append(source)
         elif source.is_dir():  # Jupyter keeps old copies in a hidden folder.
             found = sorted(source.rglob("*.java"))
-            files += [it for it in found if "/." not in f"/{it.relative_to(source).as_posix()}"]
+            files += [
+                file for file in found if "/." not in f"/{file.relative_to(source).as_posix()}"
+            ]
         else:
             raise MrteachError(f"{source} is neither a .java file nor a folder.")
     if not files:

@@ -90,7 +90,7 @@ class Submission:
     def complaints(self) -> str:
         """The end of the log, without Hadoop's chatter and its own stack frames."""
         noise = r"[\d/-]+ [\d:,]+ INFO |\s+at (org\.apache\.hadoop|java|jdk|sun)\.|\t(?!at )|\s*$"
-        kept = [re.sub(f"^{STAMP}", "", it) for it in self.lines if not re.match(noise, it)]
+        kept = [re.sub(f"^{STAMP}", "", line) for line in self.lines if not re.match(noise, line)]
         return "\n".join(kept[-30:])
 
 

@@ -36,8 +36,8 @@ class JobFolder:
         if any(map(is_remote, parts)):
             return [
                 glob
-                for it in parts
-                for glob in ([str(it)] if is_remote(it) else self.add_input(it))
+                for part in parts
+                for glob in ([str(part)] if is_remote(part) else self.add_input(part))
             ]
         # Each file keeps its folders' names, for mappers that go by mapreduce_map_input_file.
         # One glob serves for as long as the files are equally deep, and in the order it gives.

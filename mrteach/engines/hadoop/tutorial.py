@@ -107,7 +107,7 @@ def needs_of(command: Sequence[str], scratch: str) -> Needs:
     option = ""
     for index, word in enumerate(words):
         if action in UPLOADS and index in (operands[:-1] or operands) and word != "-":
-            needs.words += [quote(it) for it in needs.read(word)]
+            needs.words += [quote(path) for path in needs.read(word)]
         elif action in DOWNLOADS and index in operands[1:][-1:]:
             needs.words.append(quote(needs.write(word)))
         elif word.startswith("-") or word == "jar" or option not in BEFORE_LOCAL_FILES:
@@ -127,7 +127,7 @@ def _shipped(entry: str, needs: Needs) -> str:
     source, mark, alias = entry.partition("#")
     if is_remote(source):
         return entry
-    return ",".join(quote(it) + mark + alias for it in needs.read(unquote(source)))
+    return ",".join(quote(path) + mark + alias for path in needs.read(unquote(source)))
 
 
 def _is_private(folder: Path) -> bool:

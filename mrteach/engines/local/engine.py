@@ -40,7 +40,9 @@ def run(spec: Spec, watch: Watch) -> Result:
                     (space.output / "_SUCCESS").touch()
     except OSError as error:
         raise MrteachError(f"The job stopped, and left nothing behind: {error}") from None
-    attempts = sorted(scheduler.attempts, key=lambda it: (it.kind, it.task, it.number))
+    attempts = sorted(
+        scheduler.attempts, key=lambda attempt: (attempt.kind, attempt.task, attempt.number)
+    )
     succeeded = [attempt for attempt in attempts if attempt.state == "succeeded"]
     return Result(
         spec,

@@ -184,7 +184,8 @@ class Plan:
             return [kind.value for kind in self.mapper.writes]
         usual = {"key": "LongWritable", "value": "Text"}
         return [
-            class_name(given.get(f"mapreduce.job.output.{it}.class", usual[it])) for it in usual
+            class_name(given.get(f"mapreduce.job.output.{part}.class", usual[part]))
+            for part in usual
         ]
 
     def notes(self) -> list[str]:

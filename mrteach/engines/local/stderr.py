@@ -22,7 +22,9 @@ class Stderr:
             if counter:
                 group, name = (text.decode(errors="replace") for text in counter.group(1, 2))
                 self.counters[group, name] += int(counter[3]) * times
-        if status := next((it for it in reversed(reports) if it.startswith(b"status:")), None):
+        if status := next(
+            (report for report in reversed(reports) if report.startswith(b"status:")), None
+        ):
             self.status = status.removeprefix(b"status:").strip().decode(errors="replace")
         log = self.report.sub(b"", lines)
         room = LOG_END - len(self._head)

@@ -108,7 +108,7 @@ class Tracer:
                 shown = _shown(alike, self.plan.shuffled, most)
                 values = ([] if is_new else kept.pop().values) + [pair.value for pair in shown]
                 kept.append(Group(shown[0].key, values[:most], notes.size))
-        notes.largest = dict(heapq.nlargest(FEW, notes.largest.items(), key=lambda it: it[1]))
+        notes.largest = dict(heapq.nlargest(FEW, notes.largest.items(), key=lambda entry: entry[1]))
 
     def written(self, task: Task, batches: Batches) -> Batches:
         """Keep all of a short output, and of a long one the followed keys.

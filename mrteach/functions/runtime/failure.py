@@ -50,7 +50,7 @@ def _is_plumbing(filename: str) -> bool:
 
 def _described(code: CodeType, line: int) -> str:
     """A file goes by its name within its package, wherever that is on this machine."""
-    place = min((code.co_filename.removeprefix(it + os.sep) for it in sys.path), key=len)
+    place = min((code.co_filename.removeprefix(folder + os.sep) for folder in sys.path), key=len)
     text = LINES.get(code, {}).get(line) or linecache.getline(code.co_filename, line)
     return f'  File "{place}", line {line}, in {code.co_name}\n    {text.strip()}'.rstrip()
 

@@ -30,7 +30,7 @@ class JobUnpickler(Unpickler):
 
 def load(prefix: str = JOB) -> Any:
     with open(f"{prefix}_source.py", encoding="utf-8") as text:
-        SOURCES[:] = [it.partition("\n")[2] for it in text.read().split(HEADING)[1:]]
+        SOURCES[:] = [section.partition("\n")[2] for section in text.read().split(HEADING)[1:]]
     with open(f"{prefix}_values.pickle", "rb") as file:
         find_modules(JobUnpickler(file).load(), prefix)
         unpickler = JobUnpickler(file)
@@ -82,7 +82,7 @@ def compiled(source: str, place: str, line: int, context: Context) -> CodeType:
         text, start, depth = source, line, 1
     code = compile("\n" * (start - 1) + text, place, "exec", flags, dont_inherit=True)
     while depth or code.co_name.startswith("<generic parameters"):
-        code = [it for it in code.co_consts if isinstance(it, CodeType)][-1]
+        code = [constant for constant in code.co_consts if isinstance(constant, CodeType)][-1]
         depth = max(0, depth - 1)
     return _adjusted(code, min(0, start - 1), owner.lstrip("_"))
 
@@ -96,15 +96,16 @@ def _adjusted(code: CodeType, lines: int, owner: str) -> CodeType:
             for name in code.co_names
         ),
         co_consts=tuple(
-            _adjusted(it, lines, owner) if isinstance(it, CodeType) else it for it in code.co_consts
+            _adjusted(constant, lines, owner) if isinstance(constant, CodeType) else constant
+            for constant in code.co_consts
         ),
     )
 
 
 def nested(code: CodeType) -> list[CodeType]:
     """This code, and that of the functions and comprehensions inside it."""
-    inner = (it for it in code.co_consts if isinstance(it, CodeType))
-    return [code, *(each for it in inner for each in nested(it))]
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return [code, *(each for constant in inner for each in nested(constant))]
 
 
 def function(

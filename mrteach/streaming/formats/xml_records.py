@@ -60,5 +60,6 @@ class _Mark:
 
     def find(self, data: mmap.mmap, start: int, stop: int) -> re.Match[bytes] | None:
         return next(
-            (it for it in self.attempt.finditer(data, start, stop) if it[0] == self.text), None
+            (match for match in self.attempt.finditer(data, start, stop) if match[0] == self.text),
+            None,
         )
