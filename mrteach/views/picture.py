@@ -21,7 +21,6 @@ from mrteach.views.scene import Box, Line, Scene, Text
 
 POINTS = 72  # To the inch. A pixel of the scene is a point of the figure.
 ROOM = (1100, 600)  # In a notebook on a projector. A small picture grows a little to fill it.
-COLOURS = 64  # In a PNG. With a palette it is under half the size, and so is a notebook.
 # Matplotlib's own fonts have no Chinese, Japanese or Korean. Most machines have one of these.
 WIDE_FONTS = ("Noto Sans CJK", "Microsoft YaHei", "Malgun", "Hiragino Sans", "Arial Unicode")
 
@@ -51,7 +50,7 @@ class Picture(Figure):
         with rc_context({"text.hinting": "no_hinting"}):
             pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
         image = Image.frombytes("RGBA", size, pixels).convert("RGB")
-        image.quantize(COLOURS, Image.Quantize.MAXCOVERAGE).save(file, "png", optimize=True)
+        image.quantize().save(file, "png", optimize=True)  # With 256 colours, a third of the size.
         return file.getvalue()
 
     def bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -29,6 +29,6 @@ def blank(homework):
 @pytest.fixture(scope="session")
 def bubblewrap():
     try:
-        return isolation.build(isolation.Isolation(), ["bubblewrap"])
+        return isolation.first_that_works(isolation.Isolation(), ["bubblewrap"])
     except MrteachError as error:
         unmet(str(error))

@@ -76,7 +76,7 @@ class Task:
         as_it_is = isinstance(script, Script) and script.stdin.without_key and input_format.is_plain
         try:
             if self.tracer:
-                self.tracer.read(self, split)
+                self.tracer.read(self.attempt.task, split)
             if as_it_is:
                 for lines in input_format.lines(split):
                     self._read(len(BytesIO(lines).readlines()), len(lines) / (split.length or 1))
@@ -102,7 +102,9 @@ class Task:
             tally=self._capacity if may_tally else 0,
             for_part_file=not self.reducers and not self.tracer,
         )
-        return self.tracer.emitted(self, mapped) if self.tracer else mapped
+        if self.tracer and (split := self.scripts.split):
+            return self.tracer.emitted(self.attempt.task, split, mapped, self.partitioner)
+        return mapped
 
     def fill_buffers(self, pairs: Batches) -> Batches:
         buffer: list[Pair] = []
@@ -177,7 +179,7 @@ class Task:
                 self.counters["Reduce input records"] += records
                 self.scripts.sent(records, records / self._fetched)
                 if self.tracer:
-                    self.tracer.grouped(self, batch, self._fetched)
+                    self.tracer.grouped(self.attempt.task, batch, self._fetched)
                 last_key = keys[-1]
                 yield batch
 
@@ -188,7 +190,7 @@ class Task:
             return []
         count = self._counter("Reduce output records")
         reduced = self.scripts.run("reducer", given(), count, for_part_file=not self.tracer)
-        return self.tracer.written(self, reduced) if self.tracer else reduced
+        return self.tracer.written(self.attempt.task, reduced) if self.tracer else reduced
 
     def write_part(self, pairs: Iterable[Batch]) -> None:
         """Write in the attempt's own folder, where a script may add files, and then move it all."""

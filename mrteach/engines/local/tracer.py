@@ -1,13 +1,10 @@
 """Listen in on the tasks, to make a trace."""
 
-from __future__ import annotations
-
 import heapq
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from typing import TYPE_CHECKING
 
 from mrteach import trace
 from mrteach.engines.local.plan import Plan
@@ -20,8 +17,7 @@ from mrteach.stages.splits import Split
 from mrteach.streaming.writables import Types, as_text
 from mrteach.trace import FOLLOWED, LONGEST, SAMPLE, SAMPLED_TASKS, Group, MapTrace, ReduceTrace
 
-if TYPE_CHECKING:
-    from mrteach.engines.local.task import Task
+Partitioner = Callable[[list[Pair]], list[int]]
 
 FEW = 8  # Values kept for each key, and largest groups kept, when there are too many.
 
@@ -53,25 +49,25 @@ class Tracer:
         self.followed: set[bytes] = set()
         self.reduces: dict[int, Reducing] = {}
 
-    def read(self, task: Task, split: Split) -> None:
+    def read(self, task: int, split: Split) -> None:
         key_text, value_text = (kind.as_text for kind in self.plan.input_format.types)
         records = islice(chain.from_iterable(self.plan.input_format.records(split)), _room(task))
-        self.maps[task.attempt.task].records = [
+        self.maps[task].records = [
             trace.Record(offset, length, key_text(key)[:LONGEST], value_text(value)[:LONGEST])
             for offset, length, key, value in records
         ]
 
-    def emitted(self, task: Task, batches: Batches) -> Batches:
-        number, split = task.attempt.task, task.scripts.split
-        assert split
-        notes = self.maps[number] = MapTrace(number, split)
+    def emitted(
+        self, task: int, split: Split, batches: Batches, partitioner: Partitioner
+    ) -> Batches:
+        notes = self.maps[task] = MapTrace(task, split)
         first: list[Pair] = []
         for pairs in batches:
             first += pairs[: _room(task) - len(first)]
             yield pairs
         notes.emitted = _shown(first, self.plan.mapper.writes)
-        notes.partitions = task.partitioner(first) if self.plan.reducers and first else []
-        self.first_keys[number] = list(dict.fromkeys(map(key_of, first)))
+        notes.partitions = partitioner(first) if self.plan.reducers and first else []
+        self.first_keys[task] = list(dict.fromkeys(map(key_of, first)))
 
     def mapped(self, outputs: list[dict[int, list[Run]]]) -> None:
         """All map tasks have ended. Follow the first few keys of each, however many there are."""
@@ -94,9 +90,9 @@ class Tracer:
                 seen[key] += times
                 yield key, pair[1], times
 
-    def grouped(self, task: Task, pairs: list[Pair], total: int) -> None:
+    def grouped(self, task: int, pairs: list[Pair], total: int) -> None:
         """The reducer is about to read these, of `total` records."""
-        notes = self.reduces[task.attempt.task]
+        notes = self.reduces[task]
         most, kept = SAMPLE if total <= SAMPLE else FEW, notes.trace.groups
         for key, members in group(pairs) if _room(task) else []:
             alike, is_new = list(members), key != notes.key
@@ -110,13 +106,13 @@ class Tracer:
                 kept.append(Group(shown[0].key, values[:most], notes.size))
         notes.largest = dict(heapq.nlargest(FEW, notes.largest.items(), key=lambda entry: entry[1]))
 
-    def written(self, task: Task, batches: Batches) -> Batches:
+    def written(self, task: int, batches: Batches) -> Batches:
         """Keep all of a short output, and of a long one the followed keys.
 
         A reducer may spell its keys another way. If it writes a line for each group, keep the
         lines in the followed groups' places; failing that, the first lines.
         """
-        notes = self.reduces[task.attempt.task] = Reducing(ReduceTrace(task.attempt.task))
+        notes = self.reduces[task] = Reducing(ReduceTrace(task))
         first: list[Pair] = []
         followed: list[Pair] = []
         in_place: list[Pair] = []
@@ -156,8 +152,8 @@ class Tracer:
         return trace.Trace(maps, reduces, complete)
 
 
-def _room(task: Task) -> int:
-    return SAMPLE if task.attempt.task < SAMPLED_TASKS else 0
+def _room(task: int) -> int:
+    return SAMPLE if task < SAMPLED_TASKS else 0
 
 
 def _shown(pairs: Iterable[Pair], types: Types, most: int | None = None) -> list[trace.Pair]:
