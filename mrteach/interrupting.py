@@ -4,11 +4,13 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from opcode import opmap
 from types import FrameType
 from typing import Any
 
 LINES = 5000  # Of the user's code, between two checks.
 LIBRARIES = (os.path.dirname(os.__file__), os.path.dirname(__file__), "<frozen")
+EMPTY_LOOP = bytes([opmap["JUMP_BACKWARD"], 1])  # Python 3.11 sees no line in `while True: pass`.
 
 
 class Interrupted(BaseException):
@@ -25,8 +27,10 @@ def checked_now_and_then(check: Callable[[], None]) -> Iterator[None]:
 
     def on_call(frame: FrameType, event: str, argument: object) -> Any:
         file = frame.f_code.co_filename
-        is_library = file.startswith(LIBRARIES) or "site-packages" in file
-        return None if is_library else on_line
+        if file.startswith(LIBRARIES) or "site-packages" in file:
+            return None
+        frame.f_trace_opcodes = EMPTY_LOOP in frame.f_code.co_code
+        return on_line
 
     def on_line(frame: FrameType, event: str, argument: object) -> Any:
         nonlocal lines

@@ -46,7 +46,7 @@ class Job(Options, Chainable[Result]):
     split_size: int | None = None
     partitioner: Command | Callable[[Any, int], int] | None = None
     sort_values: bool | Callable[[Any], Any] = False
-    files: Iterable[str | Path | Result] = ()
+    files: Iterable[str | Path | Result] | Mapping[str, str | Path | Result] = ()
     archives: Iterable[str | Path] = ()
     libjars: Iterable[str] = ()
     properties: Mapping[str, object] = field(default_factory=dict)
@@ -55,12 +55,12 @@ class Job(Options, Chainable[Result]):
 
     def __post_init__(self) -> None:
         for name in ("files", "archives", "libjars"):  # A glob's generator would last one run.
-            object.__setattr__(self, name, tuple(several(getattr(self, name) or (), name)))
+            given = getattr(self, name) or ()
+            is_named = isinstance(given, Mapping) and name != "libjars"
+            object.__setattr__(self, name, dict(given) if is_named else tuple(several(given, name)))
         for name in ("properties", "env"):
             given = getattr(self, name)
-            if not isinstance(given, Mapping) or not all(
-                isinstance(source, str) for source in given
-            ):
+            if not isinstance(given, Mapping) or not all(isinstance(key, str) for key in given):
                 raise MrteachError(f'{name} is a dict such as {{"name": "value"}}, not {given!r}.')
         for name in (option.name for option in fields(Options) if option.default is None):
             if not isinstance(getattr(self, name), str | None):

@@ -1,9 +1,12 @@
+import os
 import subprocess
 import textwrap
 import threading
 from pathlib import Path
 
 import pytest
+
+from mrteach import hadoop
 
 
 @pytest.fixture
@@ -17,6 +20,24 @@ def write():
         return name
 
     return write
+
+
+@pytest.fixture(params=["local", pytest.param("hadoop", marks=pytest.mark.hadoop)])
+def engine(request):
+    """The test runs once on each engine."""
+    return request.param
+
+
+@pytest.fixture
+def unmet():
+    """A need that is not met skips the test at home, and fails it in CI."""
+    return pytest.fail if os.environ.get("CI") else pytest.skip
+
+
+@pytest.fixture(autouse=True)
+def cluster(request, unmet):
+    if request.node.get_closest_marker("hadoop") and not (status := hadoop.status()):
+        unmet(f"Needs the cluster. {status.problem}")
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import argparse
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import NoReturn
@@ -12,6 +12,8 @@ from mrteach.streaming.commands import full_name
 from mrteach.streaming.inputs import without_scheme
 from mrteach.streaming.settings import REDUCERS
 from mrteach.streaming.spec import PLAIN_OPTIONS, Spec
+
+Source = str | os.PathLike[str]
 
 GENERIC = ("-D", "-conf", "-fs", "-jt", "-files", "-archives", "-libjars")
 LISTS = ("-input", "-file", "-cacheFile", "-cacheArchive")
@@ -130,8 +132,10 @@ def _entries(lists: list[str]) -> list[str]:
     return [entry for entries in lists for entry in entries.split(",") if entry]
 
 
-def named(entries: Iterable[str | os.PathLike[str]]) -> dict[str, str]:
+def named(entries: Iterable[Source] | Mapping[str, Source]) -> dict[str, str]:
     """Each `path` or `path#alias`, under the name that it has in a task's folder."""
+    if isinstance(entries, Mapping):
+        return {name: os.fspath(path) for name, path in entries.items()}
     shipped: dict[str, str] = {}
     for entry in entries:
         source, alias = os.fspath(entry), ""

@@ -1,22 +1,13 @@
 """A job on the cluster gets the same help as a local one."""
 
-import os
-
 import pytest
 from student_scripts import CSV, FLUSH, MEAN, READINGS, RUNNING_KEY, TEXT, WORDS, each_line
 
-from mrteach import hadoop
 from mrteach.errors import TaskFailed
 
 pytestmark = pytest.mark.hadoop
 ONCE = {"mapreduce.map.maxattempts": 1, "mapreduce.reduce.maxattempts": 1}
 IDLE = each_line("n += 1", before="n = 0", after="print(1 / n)")
-
-
-@pytest.fixture(scope="module", autouse=True)
-def cluster():
-    if not (status := hadoop.status()):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs the cluster: {status}")
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,6 @@
 import shlex
+import subprocess
+import sys
 import tempfile
 
 import pytest
@@ -36,6 +38,15 @@ def word_count(write):
     write("words.py", WORDS)
     write("total.py", TOTAL)
     write("in.txt", "foo foo quux labs foo bar quux\n")
+
+
+@pytest.fixture
+def mrteach():
+    def mrteach(line):
+        command = [sys.executable, "-m", "mrteach", *line.split()]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+
+    return mrteach
 
 
 @pytest.fixture

@@ -9,11 +9,6 @@ from mrteach.checking.hints import hints
 from mrteach.streaming.arguments import parse
 
 
-def mrteach(line):
-    command = [sys.executable, "-m", "mrteach", *line.split()]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
-
-
 @pytest.mark.parametrize(
     ("options", "status", "message"),
     [
@@ -24,7 +19,7 @@ def mrteach(line):
         ("-input in.txt", 1, "needs an -output"),
     ],
 )
-def test_errors_are_short_and_leave_nothing(options, status, message, write, scratch):
+def test_errors_are_short_and_leave_nothing(options, status, message, write, scratch, mrteach):
     write("in.txt", "a\n"), write("bad.py", "1 / 0"), write("taken/mine", "mine")
     before = set(Path().rglob("*"))
     done = mrteach(f"streaming {options}")

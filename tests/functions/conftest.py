@@ -1,22 +1,10 @@
-import os
-
 import pytest
-
-from mrteach import hadoop
 
 
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
-
-
-@pytest.fixture(autouse=True)
-def cluster(request):
-    if request.node.get_closest_marker("hadoop") and not (status := hadoop.status()):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            f"Needs the cluster. {status.problem}"
-        )
 
 
 @pytest.fixture

@@ -1,4 +1,3 @@
-import os
 import uuid
 
 import pytest
@@ -10,18 +9,6 @@ from mrteach import hadoop
 def empty_folder(tmp_path, monkeypatch):
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
-
-
-@pytest.fixture
-def unmet():
-    """A need that is not met skips the test at home, and fails it in CI."""
-    return pytest.fail if os.environ.get("CI") else pytest.skip
-
-
-@pytest.fixture(autouse=True)
-def cluster(request, unmet):
-    if request.node.get_closest_marker("hadoop") and not (status := hadoop.status()):
-        unmet(f"Needs the cluster. {status.problem}")
 
 
 @pytest.fixture
