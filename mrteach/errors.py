@@ -89,8 +89,7 @@ class TaskFailed(MrteachError):
 
     def __str__(self) -> str:
         tries = f", after {self.attempts} attempts" if self.attempts > 1 else ""
-        summary = (
-            f"Task {self.task} failed{tries}: the {self.script} `{self.command}` {self.reason}"
-        )
+        command = self.command and f" `{self.command}`"
+        summary = f"Task {self.task} failed{tries}: the {self.script}{command} {self.reason}"
         summary += "" if summary.endswith((".", "?")) else "."
         return "\n\n".join(filter(None, [self.stderr.strip("\r\n"), summary, self.explanation]))

@@ -108,7 +108,7 @@ class Search:
                 "Write the file again with a whole JSON value on each line."
             )
         elif not row and pairs[1:] and self.fails(pairs[1:2]) and not self.works(pairs[-1:]):
-            yield "It fails on the next line too, so look at the script before the data."
+            yield "It fails on the next line too."
         else:
             yield from place.remarks()
 
@@ -182,7 +182,7 @@ class Search:
         if advice := without_separator(self.rerun, pairs):
             yield advice
         elif fails_anywhere and all(value for _, value, _ in (line, pairs[-1])):
-            yield f"It fails on its last key too, so look at the {self.script} before the data."
+            yield "It fails on its last key too."
         else:
             is_fine = self.works([pair for pair in pairs if pair[1] and pair[0]])
             yield from about_line(self.rerun, line, self._senders(line), is_fine)

@@ -46,7 +46,7 @@ def explained(spec: Spec, failure: TaskFailed, seconds: float = LEAST_SECONDS) -
     failure.stderr = _last_words(failure.stderr)
     if spec.is_generated(failure.script):  # The user wrote a function, and no command.
         named = re.findall(r'^  File "(?!.*mrjob).*, in (\w+)$', failure.stderr, re.MULTILINE)
-        failure.command = named[0] if named else "function"
+        failure.command = named[0] if named else ""
     return failure
 
 

@@ -49,7 +49,11 @@ def hints(result: Result) -> list[str]:
     for look in LOOKS:
         with suppress(Exception):  # A hint is never worth a finished job.
             found += look(result)
-    return found + list(spec.hints)
+    found += spec.hints
+    read, written = (result.counters.get(f"Map {way} records") for way in ("input", "output"))
+    if read and not written and not found:
+        found.append(f"The mapper read {counted(read, 'record')} and wrote nothing.")
+    return found
 
 
 def _proofs() -> Any:
@@ -159,6 +163,13 @@ def skipped_first_line(result: Result) -> Iterator[str]:
             yield from _proofs().skipped_first_line(spec)
 
 
+def reads_one_line(result: Result) -> Iterator[str]:
+    if "mapper" not in result.spec.functions and result.spec.reads_lines:
+        code = code_of(result.spec, "mapper")
+        if re.search(r"readline\(\)|\binput\(|next\(|\bread ", code):
+            yield from _proofs().reads_one_line(result.spec)
+
+
 def opens_the_input(result: Result) -> Iterator[str]:
     code = code_of(result.spec, "mapper")
     names = [Path(given).name for given in result.spec.inputs if "." in Path(given).name]
@@ -212,6 +223,7 @@ def bytes_kept(result: Result) -> Iterator[str]:
 LOOKS: list[Callable[[Result], Iterator[str]]] = [
     names_in_quotes,
     skipped_first_line,
+    reads_one_line,
     opens_the_input,
     wrote_almost_nothing,
     compares_text,

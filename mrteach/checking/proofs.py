@@ -158,6 +158,20 @@ def skipped_first_line(spec: Spec) -> Iterator[str]:
                 return
 
 
+def reads_one_line(spec: Spec) -> Iterator[str]:
+    """Of two lines, in either order, only the first has any effect."""
+    with rerunning(spec, SECONDS) as rerun:
+        records = as_pairs(rerun.records(rerun.splits[0]._replace(start=0), 2))
+        alone = [_mapped(rerun, [record], 0) for record in records]
+        if len(alone) < 2 or not all(alone) or alone[0] == alone[1]:
+            return
+        if alone == [_mapped(rerun, both, 0) for both in (records, records[::-1])]:
+            yield (
+                "The mapper uses only the first line that it is given. A script is started once "
+                "for a whole split, not once for each line. Read them all: `for line in sys.stdin:`"
+            )
+
+
 def ignores_its_input(spec: Spec) -> Iterator[str]:
     """The mapper writes the same pairs whatever it is given."""
     with rerunning(spec, SECONDS) as rerun:

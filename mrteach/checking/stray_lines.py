@@ -37,7 +37,9 @@ def without_separator(rerun: Rerun, pairs: list[Pair]) -> str | None:
     if any(value for _, value, _ in pairs) or rerun.spec.is_generated("mapper"):
         return None
     mapped = rerun.first_records[1]
-    if any(value for _, value, _ in mapped) or not re.search(rb"\w[ ,;:|]+\S", pairs[-1][0]):
+    if any(value for _, value, _ in mapped) or not re.search(
+        rb"\w\W*[ ,;:|/\\]\W*\w", pairs[-1][0]
+    ):
         return None
     return (
         "None of the mapper's lines has a value, because none has the separator: a tab, unless "

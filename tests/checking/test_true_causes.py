@@ -45,6 +45,22 @@ def test_a_file_that_a_reducer_wrote_is_named(job, write, engine):
     assert "answer.txt" in result.hints[0]
 
 
+@pytest.mark.parametrize("reading", ["sys.stdin.readline()", "input()"])
+def test_a_mapper_that_reads_one_line_gets_a_hint(reading, job, write):
+    mapper = f"import sys\nprint({reading}.split()[0], 1, sep='\\t')\n"
+    assert "only the first line" in job(mapper, SUM).run(write("in.txt", TEXT)).hints[0]
+
+
+def test_a_mapper_that_writes_nothing_gets_the_facts(job, write):
+    mapper = "def main():\n    print(1)\nif __name__ == 'main':\n    main()\n"
+    hints = job(mapper, SUM).run(write("in.txt", TEXT)).hints
+    assert hints == ["The mapper read 4 records and wrote nothing."]
+
+
+def test_a_printed_tuple_has_no_tab(failure):
+    assert "a tab" in failure(TEXT, each_line("print((line.split()[0], 1))"), SUM)
+
+
 def mean(key, values):
     values = list(values)
     yield key, sum(values) / len(values)

@@ -164,3 +164,12 @@ def test_generated_inputs_always_have_their_awkward_cases(seed):
     sources, targets = zip(*map(str.split, inputs.edges(chance).splitlines()), strict=True)
     assert set(targets) - set(sources)
     assert inputs.prose(random.Random(seed)) == inputs.prose(random.Random(seed))
+
+
+def test_a_plain_function_that_never_returns_is_stopped(outcome):
+    def endless(number):
+        while number:
+            number += 1
+
+    bench.current.patience = 0.3
+    assert "endless" in outcome("function", endless, lambda chance: 1, abs).headline

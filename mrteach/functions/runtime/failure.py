@@ -13,6 +13,7 @@ from mrteach.functions.runtime.stage import Stage
 from mrteach.values.literals import Mistake
 
 NEEDS = "mrteach_functions_needs"  # The packages that could not travel.
+USED_AS_A_LIST = r"'Values' object|type '?Values|'Values' and 'list'|not \"Values\""
 
 
 def report(error: BaseException) -> None:
@@ -65,7 +66,7 @@ def _notes(error: BaseException, stage: Stage | None) -> list[str]:
     notes = []
     if stage and stage.record:
         notes.append(f"The {stage.role} had been given {stage.in_hand()}.")
-    if not isinstance(error, Mistake) and re.search(r"'Values'|type Values", str(error)):
+    if not isinstance(error, Mistake) and re.search(USED_AS_A_LIST, str(error)):
         notes.append("A key's values stream past once. For a list, say `values = list(values)`.")
     if isinstance(error, ImportError) and error.name in os.environ.get(NEEDS, "").split(","):
         notes.append(
