@@ -91,10 +91,12 @@ def clean_up(held: set[tuple[str, int | str]]) -> None:
 
 
 def import_path() -> list[str]:
-    """Where another Python, started with no `site`, finds this package and the rest."""
+    """Where this package and the libraries are, without the folders of the user's own files."""
     package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-    own_files = ("", os.getcwd(), os.path.dirname(os.path.abspath(sys.argv[0])))
-    return [*(path for path in sys.path if path not in own_files), os.path.dirname(package)]
+    own = ("", os.getcwd(), os.path.dirname(os.path.abspath(sys.argv[0])))
+    # A notebook's kernel is itself a script in site-packages.
+    libraries = [path for path in sys.path if path not in own or path.endswith("-packages")]
+    return [*libraries, os.path.dirname(package)]
 
 
 def _tell(entry: tuple[str, int | str]) -> None:

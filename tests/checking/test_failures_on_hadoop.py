@@ -14,7 +14,7 @@ IDLE = each_line("n += 1", before="n = 0", after="print(1 / n)")
     ("data", "scripts", "reducers", "said"),
     [
         (READINGS + "apr,?\n", [each_line("float(line[4:])"), MEAN], 1, "line 31 of in.txt"),
-        (TEXT, ["print('here')\n" + WORDS, RUNNING_KEY + FLUSH], 1, "by mapper.py, line 1"),
+        (TEXT, ["print('here')\n" + WORDS, RUNNING_KEY + FLUSH], 1, "from mapper.py, line 1"),
         ("a,1\n", [CSV, IDLE], 2, "This reducer had no input"),
     ],
     ids=["a record", "a debug print", "no input"],

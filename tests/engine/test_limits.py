@@ -50,6 +50,14 @@ def test_a_task_that_eats_memory_is_stopped(write):
         job.run(write("in.txt", "a\n"))
 
 
+def test_a_large_job_is_weighed_too_when_python_is_a_notebooks_kernel(write, monkeypatch):
+    monkeypatch.setattr(sys, "argv", [str(Path(psutil.__file__).parents[1] / "launcher.py")])
+    write("greedy.py", "import time\nkept = b'x' * 200_000_000\ntime.sleep(100)")
+    job = Job("greedy.py", properties={"mrteach.local.memory.limit.mb": 100})
+    with pytest.raises(MrteachError, match="over 100 MiB of memory"):
+        job.run(write("in.txt", "some key\n" * 200_000))
+
+
 def test_a_silent_task_is_named_with_its_record(write, capsys):
     def mapper(offset, line):
         while line == "the hard one":

@@ -17,6 +17,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import IO
 
+from mrteach.engines import cleanup
 from mrteach.engines.local.monitor import Monitor
 from mrteach.engines.local.process import PIPE_SIZE
 from mrteach.errors import Failure, TaskFailed
@@ -128,9 +129,8 @@ def _as_main(words: list[str]) -> int:
 @contextmanager
 def _fresh_modules(folder: Path) -> Iterator[None]:
     """Hide the caller's own modules from the script, and afterwards forget the script's."""
-    own_folders = {"", os.getcwd(), os.path.dirname(os.path.abspath(sys.argv[0]))}
-    libraries = [path for path in sys.path if path not in own_folders]
-    in_libraries = (*(os.path.join(path, "") for path in libraries), os.path.dirname(__file__))
+    libraries = cleanup.import_path()[:-1]
+    in_libraries = tuple(os.path.join(path, "") for path in libraries)
     shipped = {name.removesuffix(".py") for name in os.listdir(folder)}
 
     def is_fresh(name: str) -> bool:

@@ -51,7 +51,7 @@ class Workers:
                 report(*message[1:])
         except EOFError:
             raise MrteachError(
-                f"The process that ran task {attempt.name} was killed. Is memory short?"
+                f"The process that ran task {attempt.name} ended, with code {worker.wait()}."
             ) from None
         self.idle.put(worker)
         ending, ended_attempt, outcome = message
