@@ -24,6 +24,7 @@ PER_RECORD = 16  # Bytes of bookkeeping that Hadoop's buffer has for each record
 NOT_TALLIED = 200  # A mapper's first lines keep their order, as a picture of them must.
 MOST_TALLIED = 200_000  # Different lines that are held at once.
 LONG_LINE = 500
+ALL_BUT_MARKS = bytes(range(256)).replace(b"\t\n", b"")
 
 Count = Callable[[int], None]  # Is told of every so many records that are read.
 
@@ -76,7 +77,7 @@ class Wire(NamedTuple):
 
             batches = binary_wire.decode(chunks, self.format)
         else:
-            batches = (self.cut(BytesIO(block)) for block in _blocks(chunks))
+            batches = map(self._cut_block, _blocks(chunks))
         for pairs in batches:
             count(len(pairs))
             yield pairs
@@ -100,6 +101,15 @@ class Wire(NamedTuple):
             else:
                 pairs.append((line[:-1], b"", 1))
         return pairs
+
+    def _cut_block(self, block: bytes) -> list[Pair]:
+        """Usually lines are short and have one tab each. Then one `split` cuts them all."""
+        if self[:3] == Wire()[:3] and LF in block[:LONG_LINE]:
+            marks = block.translate(None, ALL_BUT_MARKS)
+            if marks == b"\t\n" * (len(marks) // 2):
+                fields = iter(block.replace(b"\t", LF).split(LF))
+                return list(zip(fields, fields, repeat(1)))
+        return self.cut(BytesIO(block))
 
     def tally(self, chunks: Iterable[bytes], count: Count, capacity: int) -> Iterator[list[Pair]]:
         """Like `decode`, but identical lines become one pair, until `capacity` bytes have come.
@@ -135,7 +145,7 @@ class Wire(NamedTuple):
                 records = size = 0
         yield emptied()
         for block in blocks:
-            pairs = self.cut(BytesIO(block))
+            pairs = self._cut_block(block)
             count(len(pairs))
             yield pairs
 

@@ -6,7 +6,7 @@ from operator import mul
 from typing import NamedTuple
 
 from mrteach.stages.hashing import hash_code
-from mrteach.stages.pairs import Pair, key_of, times_of, value_of
+from mrteach.stages.pairs import Pair, count_pairs, key_of, times_of, value_of
 
 
 class Writable(Enum):
@@ -66,19 +66,21 @@ class Size(NamedTuple):
     held: int = 0  # Bytes that we hold, with each pair once however often it occurs.
 
 
+SHORT = frozenset(range(127))  # Lengths that Hadoop writes in one byte.
+
+
 def size_of(pairs: list[Pair], types: Types) -> Size:
-    times = list(map(times_of, pairs))
-    records = sum(times)
+    records = count_pairs(pairs)
     stored = shuffled = held = 0
 
     def total(sizes: Iterable[int]) -> int:
-        return sum(sizes if records == len(pairs) else map(mul, sizes, times))
+        return sum(sizes if records == len(pairs) else map(mul, sizes, map(times_of, pairs)))
 
     for item_of, kind in zip((key_of, value_of), types, strict=True):
         lengths = list(map(len, map(item_of, pairs)))
-        held += sum(lengths)
-        if kind is Writable.TEXT and max(lengths, default=0) < 127:  # A byte holds each length.
-            size = total(lengths) + records
+        held += (together := sum(lengths))
+        if kind is Writable.TEXT and SHORT.issuperset(lengths):
+            size = (together if records == len(pairs) else total(lengths)) + records
             stored, shuffled = stored + size, shuffled + size + records
         else:
             sizes = {length: kind.stored_size(length) for length in set(lengths)}

@@ -30,7 +30,7 @@ class WordCount:
         return (batch[at : at + 7] for batch in batches for at in range(0, len(batch), 7))
 
     def partitioner(self, pairs):
-        return by_hash(map(key_of, pairs), self.reducers)
+        return by_hash(list(map(key_of, pairs)), self.reducers)
 
     def reducer(self, batches):
         groups = group(pair for batch in batches for pair in batch)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 from mrteach.engines.local import ordering
@@ -79,7 +78,7 @@ class Task:
                 self.tracer.read(self.attempt.task, split)
             if as_it_is:
                 for lines in input_format.lines(split):
-                    self._read(len(BytesIO(lines).readlines()), len(lines) / (split.length or 1))
+                    self._read(lines.count(b"\n"), len(lines) / (split.length or 1))
                     yield lines
                 return
             for records in filter(None, input_format.records(split)):
