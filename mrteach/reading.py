@@ -96,11 +96,11 @@ def _read_all(fields: list[str], form: str) -> list[Any]:
     """Each field as its form's reader gives it. The usual kinds of column are read all at once."""
     if form == BARE or (form == TEXT and "\\" not in "".join(fields)):
         return fields
-    if form != TEXT:
+    for kind in (int, float) if form != TEXT else ():
         with suppress(ValueError):
-            numbers = {field: int(field) for field in set(fields)}
-            if list(map(str, numbers.values())) == list(numbers):
-                return list(map(numbers.__getitem__, fields))
+            numbers = list(map(kind, fields))
+            if list(map(repr, numbers)) == fields and not {"inf", "nan"}.intersection(fields):
+                return numbers
     if form == TYPED and re.fullmatch(SIMPLE_TUPLES, text := "\n".join([*fields, ""])):
         import json
 
