@@ -10,6 +10,7 @@ from harness import bible_times, call, machine, race, table
 
 from mrteach import Job, datasets, engines, runner
 from mrteach.errors import TaskFailed
+from mrteach.progress import Watch
 
 MAPPER = """\
 import sys
@@ -54,7 +55,7 @@ def with_and_without_help(name: str, path: Path | str, runs: int) -> list[object
     def contender(run):
         def go(folder: Path) -> None:
             with suppress(TaskFailed):
-                run(replace(spec, output=str(folder / "out")))
+                run(replace(spec, output=str(folder / "out")), "local", Watch())
 
         return go
 

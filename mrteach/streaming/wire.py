@@ -135,9 +135,10 @@ class Wire(NamedTuple):
             if LF not in block[:LONG_LINE]:  # Long lines seldom repeat, and are slow to compare.
                 yield from self.decode([lines.read()], count)
                 break
+            new = block.count(LF, lines.tell())
             seen.update(lines)
-            count(seen.total() - records)
-            records, size = seen.total(), size + len(block)
+            count(new)
+            records, size = records + new, size + len(block)
             if len(seen) > max(10_000, 0.7 * records):  # Too few lines repeat to be worth it.
                 break
             if size + PER_RECORD * records >= capacity or len(seen) > MOST_TALLIED:
