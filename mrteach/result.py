@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -93,10 +94,16 @@ class Result:
         from mrteach.frame import to_frame
 
         all_keys, all_values = [], []
-        for keys, values in self._columns():
-            all_keys += keys
-            all_values += values
-        return to_frame(all_keys, all_values)
+        was_collecting = gc.isenabled()
+        gc.disable()  # Millions of new tuples would set it off all the time, and hold no cycles.
+        try:
+            for keys, values in self._columns():
+                all_keys += keys
+                all_values += values
+            return to_frame(all_keys, all_values)
+        finally:
+            if was_collecting:
+                gc.enable()
 
     @property
     def has_types(self) -> bool:

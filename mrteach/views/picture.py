@@ -50,7 +50,7 @@ class Picture(Figure):
         with rc_context({"text.hinting": "no_hinting"}):
             pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
         image = Image.frombytes("RGBA", size, pixels).convert("RGB")
-        few_colours = image.quantize(method=Image.Quantize.MAXCOVERAGE)  # A third of the size.
+        few_colours = image.quantize(64, Image.Quantize.MAXCOVERAGE)  # A fifth of the size.
         few_colours.save(file, "png", optimize=True)
         return file.getvalue()
 
