@@ -12,7 +12,7 @@ from mrteach.errors import MrteachError
 OPENING = """\
 from mrteach.classroom.exercises import bench as _bench
 _bench.current.shrinks = _bench.current.has_cluster = False
-_bench.current.patience = 30"""
+_bench.current.patience = {}"""
 
 
 class TrialCell(NamedTuple):
@@ -21,19 +21,23 @@ class TrialCell(NamedTuple):
     version: str = ""  # "blank", "solution", or which mistake.
 
 
-def prove(master: Master, mistakes: Mapping[str, Sequence[Mistake]] | None = None) -> None:
+def prove(
+    master: Master, mistakes: Mapping[str, Sequence[Mistake]] | None = None, seconds: float = 30
+) -> None:
     """Try the student's copy as it will be used. With `mistakes`, each of them must fail too."""
-    found = list(_in_a_kernel(master, mistakes or {}))
+    found = list(_in_a_kernel(master, mistakes or {}, seconds))
     if master.kind == "Assignment" and not found:
         from mrteach.classroom.grading import batch
 
-        found = batch.prove(master, mistakes or {})
+        found = batch.prove(master, mistakes or {}, seconds)
     if found:
         raise MrteachError("\n\n".join([f"{master.path} is not ready to hand out.", *found]))
 
 
-def _in_a_kernel(master: Master, mistakes: Mapping[str, Sequence[Mistake]]) -> Iterator[str]:
-    steps = [TrialCell(OPENING), *_run_all(master)]
+def _in_a_kernel(
+    master: Master, mistakes: Mapping[str, Sequence[Mistake]], seconds: float
+) -> Iterator[str]:
+    steps = [TrialCell(OPENING.format(seconds)), *_run_all(master)]
     if master.kind == "Lesson" and master.questions:
         steps += _worked_through(master, mistakes)
     with kernel.scratch(master) as folder:

@@ -16,18 +16,22 @@ EXTRAS = {
 }
 
 
-def release(master: Master, folder: Path, extras: Collection[str] = ()) -> list[Path]:
+def release(
+    master: Master, folder: Path, extras: Collection[str] = (), seconds: float = 30
+) -> list[Path]:
     """Write nothing unless all is well, and return the main files written."""
     if "self-study" in extras and master.kind != "Lesson":
         raise MrteachError(f"Only a Lesson gives out its solutions, and {master.path} is not one.")
+    # What an earlier release wrote here is written again, so that none of it is stale.
+    extras = {*extras, *(kind for kind, path in _paths(master, folder).items() if path.exists())}
     student = copies.student_copy(master)
     notebooks = {folder / master.path.name: student}
     if "blank" in extras:
-        notebooks[folder / f"{master.path.stem}-blank.ipynb"] = copies.blank_copy(master)
+        notebooks[_paths(master, folder)["blank"]] = copies.blank_copy(master)
     for path in notebooks:
         _refuse_to_replace_work(path)
     handouts = master.files
-    proof.prove(master)
+    proof.prove(master, seconds=seconds)
 
     files.write_files(folder, handouts, replace=True)
     for path, notebook in notebooks.items():
@@ -35,13 +39,19 @@ def release(master: Master, folder: Path, extras: Collection[str] = ()) -> list[
     if "self-study" in extras:
         keys.save(master, folder)
     written = list(notebooks)
-    for kind, ending in [("html", ".html"), ("slides", "-slides.html")]:
+    for kind in ("html", "slides"):
         if kind in extras:
             from mrteach.classroom.pages import lesson
 
-            written.append(folder / f"{master.path.stem}{ending}")
+            written.append(_paths(master, folder)[kind])
             written[-1].write_text(lesson.page(master, student, kind == "slides"), encoding="utf-8")
     return written
+
+
+def _paths(master: Master, folder: Path) -> dict[str, Path]:
+    endings = {"html": ".html", "slides": "-slides.html", "blank": "-blank.ipynb"}
+    paths = {kind: folder / f"{master.path.stem}{ending}" for kind, ending in endings.items()}
+    return paths | {"self-study": keys.path(folder, master.name)}
 
 
 def _refuse_to_replace_work(path: Path) -> None:

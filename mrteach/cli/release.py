@@ -20,10 +20,15 @@ def main(argv: list[str]) -> int:
             const=name,
             help=f"also write {about}",
         )
+    parser.add_argument(
+        "--timeout", type=float, default=30, metavar="SECONDS", help="as in grade (%(default)s)"
+    )
     given = parser.parse_args(argv)
+    if not 0 < given.timeout <= 86400:
+        parser.error("--timeout must be above 0")
 
     master = Master(given.master)
-    written = release(master, given.output, given.extras or [])
+    written = release(master, given.output, given.extras or [], given.timeout)
     if master.questions:
         points = sum(question.points for question in master.questions)
         print(

@@ -8,6 +8,7 @@ from pprint import pformat
 from typing import Any
 
 from mrteach.classroom.exercises.bench import Bench
+from mrteach.classroom.exercises.data import as_data
 from mrteach.classroom.exercises.outcome import Panel, Wrong, panel
 
 MOST_ITEMS = 100_000
@@ -15,13 +16,17 @@ MOST_ITEMS = 100_000
 
 def equal(actual: Any, expected: Any) -> bool:
     """Like `==`, but a list may stand for a tuple, and floats may differ by rounding."""
+    return _equal(as_data(actual), as_data(expected))
+
+
+def _equal(actual: Any, expected: Any) -> bool:
     actual, expected = _plain(actual), _plain(expected)
     if isinstance(expected, list | tuple):
         alike = isinstance(actual, list | tuple) and len(actual) == len(expected)
-        return alike and all(map(equal, actual, expected))
+        return alike and all(map(_equal, actual, expected))
     if isinstance(expected, Mapping):
         alike = isinstance(actual, Mapping) and actual.keys() == expected.keys()
-        return alike and all(equal(actual[key], value) for key, value in expected.items())
+        return alike and all(_equal(actual[key], value) for key, value in expected.items())
     if isinstance(actual, int | float) and isinstance(expected, int | float):
         is_rough = isinstance(expected, float)
         noise = 0 if 1e-14 < abs(expected) < 1e-6 else 1e-9  # What is left of a sum that is 0.

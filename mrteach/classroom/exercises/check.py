@@ -13,7 +13,7 @@ from typing import Any
 from mrteach.classroom.exercises import calls
 from mrteach.classroom.exercises.bench import Bench
 from mrteach.classroom.exercises.model import Model
-from mrteach.classroom.exercises.outcome import Wrong
+from mrteach.classroom.exercises.outcome import OnlyInGrading, Wrong
 
 
 class Check:
@@ -21,6 +21,8 @@ class Check:
 
     def __init__(self, name: str, bench: Bench, model: Model) -> None:
         self._name, self._bench, self._model = name, bench, model
+        # A student cannot add `files=` to a job that the check cell makes, so we do.
+        self._ships = "Job" in model.frame.f_code.co_names
         self._jobs = 0  # How many have been checked so far.
         self._draws: Counter[str] = Counter()
 
@@ -41,7 +43,7 @@ class Check:
         shrink: bool = True,
         tries: int = 3,
     ) -> None:
-        """A job, a chain, or a function that runs jobs, must turn `input` into `expected`.
+        """A job, a chain, a function or a shell script must turn `input` into `expected`.
 
         `input` is text, a path, a dict of those by file name, or a function from a `Random` to one.
         `expected` is a dict, pairs or lines, or a function from each file's text to one.
@@ -49,11 +51,11 @@ class Check:
         from mrteach.checking.freedoms import MIXED, Way
         from mrteach.classroom.exercises.jobs import JobCheck, as_files
 
-        _require(job)
+        job = _runnable(job)
         twin = Check(self._name, self._bench, self._model)  # With a source of chance of its own.
         model_passes = partial(self._model.passes, twin, self._jobs)
         self._jobs += 1
-        check = JobCheck(self._bench, job, expected, ordered, vary, model_passes)
+        check = JobCheck(self._bench, job, expected, ordered, vary, model_passes, self._ships)
         if not callable(input):
             for way in [Way(), MIXED[-1]] if vary else [Way()]:
                 check.run(as_files(input), way, shrink)
@@ -64,15 +66,19 @@ class Check:
         if vary and shrink and tries:
             check.run_with_idle_tasks(files)
 
+    def in_grading(self, *answers: Any) -> None:
+        """In a handout, this stands for checks that are all hidden."""
+        raise OnlyInGrading
+
     def run(self, job: Any, input: Any) -> SimpleNamespace:
         """Run a job once, to assert on its lines, pairs, parts, counters or user_counters."""
         from mrteach.checking import Way
         from mrteach.classroom.exercises.jobs import as_files
         from mrteach.classroom.exercises.trials import trial
 
-        _require(job)
+        job = _runnable(job)
         files = as_files(input(self.random()) if callable(input) else input)
-        found = self._bench.call(trial, job, files, Way(), self._bench.patience, False)
+        found = self._bench.call(trial, job, files, Way(), self._bench.patience, False, self._ships)
         if found["failure"]:
             raise Wrong("The job fails.", [("What happened", found["failure"].splitlines()[-20:])])
         return SimpleNamespace(**found)
@@ -123,6 +129,15 @@ def _first_argument(caller: FrameType) -> str:
     lines = linecache.getlines(caller.f_code.co_filename)[caller.f_lineno - 1 :]
     found = re.search(r"\.prediction\(\s*([A-Za-z_]\w*)\s*,", "".join(lines[:2]))
     return found[1] if found and found[1] in caller.f_globals else ""
+
+
+def _runnable(job: Any) -> Any:
+    """A string names a shell script. But a student's answer must not become one by being text."""
+    from mrteach.classroom.exercises.shell_scripts import run_shell_script
+
+    _require(job)
+    is_named_in_the_check = job in sys._getframe(2).f_code.co_consts if type(job) is str else False
+    return partial(run_shell_script, job) if is_named_in_the_check else job
 
 
 def _require(answer: Any) -> None:

@@ -43,6 +43,7 @@ class JobCheck:
     ordered: bool
     varies: bool
     model_passes: Callable[["JobCheck", Files], bool]  # True too if there is no model solution.
+    ships: bool = False  # Whether the job gets the files that its scripts need, unasked.
 
     def run(self, files: Files, way: Way, shrink: bool) -> None:
         if not (wrong := self.fault(files, way)):
@@ -110,7 +111,9 @@ class JobCheck:
         answer = self._answer_to(files)
         typed = not all(isinstance(item, str) for item in answer)
         way = replace(way, reducers=None) if self.ordered else way
-        found = self.bench.call(trial, self.job, files, way, self.bench.patience, explain)
+        found = self.bench.call(
+            trial, self.job, files, way, self.bench.patience, explain, self.ships
+        )
         how = f", with {found['how']}" if found["how"] and way != PLAINEST else ""
         inputs = [
             panel(

@@ -3,7 +3,12 @@
 from dataclasses import dataclass, field
 
 Panel = tuple[str, list[str]]
-LOOKS = {"passed": ("✓", "#2e9e5b"), "failed": ("✗", "#d9534f"), "unanswered": ("○", "#888888")}
+LOOKS = {
+    "passed": ("✓", "#2e9e5b"),
+    "failed": ("✗", "#d9534f"),
+    "unanswered": ("○", "#888888"),
+    "unchecked": ("–", "#888888"),
+}
 TABS, SPACES = {"\t": "→\t"}, {" ": "·"}
 LEGEND = "→ is a tab, and · is a space."
 
@@ -15,6 +20,10 @@ class Wrong(AssertionError):
     headline: str
     panels: list[Panel] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+
+
+class OnlyInGrading(Exception):
+    """A check has nothing that the student can run."""
 
 
 @dataclass(repr=False)

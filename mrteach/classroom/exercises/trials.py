@@ -11,11 +11,13 @@ from mrteach.checking.answers import impatient, parted_key
 from mrteach.checking.failures import signature
 from mrteach.checking.freedoms import Way
 from mrteach.checking.sample import Line, Sample
+from mrteach.checking.scripts import code_of
+from mrteach.classroom.exercises import neighbours
 from mrteach.errors import Failure, MrteachError, TaskFailed
 from mrteach.launch import Runnable
 from mrteach.result import Result
 from mrteach.streaming.settings import TIMEOUT
-from mrteach.streaming.spec import Spec
+from mrteach.streaming.spec import ROLES, Spec
 
 Files = dict[str, str]  # The text of each input file, by its name.
 
@@ -34,7 +36,9 @@ def files_of(sample: Sample, like: Files) -> Files:
     return {name: data.decode(errors="surrogateescape") for name, data in joined.items()}
 
 
-def trial(job: Any, files: Files, wish: Way, patience: float, explain: bool) -> dict[str, Any]:
+def trial(
+    job: Any, files: Files, wish: Way, patience: float, explain: bool, ships: bool
+) -> dict[str, Any]:
     """What the job wrote or why it failed, and `how` it was run. Explaining takes more runs."""
     found: dict[str, Any] = {"how": "", "failure": "", "signature": "", "hangs": False, "jobs": 0}
     sample = sample_of(files)
@@ -43,6 +47,7 @@ def trial(job: Any, files: Files, wish: Way, patience: float, explain: bool) -> 
         way = (replace(wish, splits=None) if found["jobs"] else wish).within(spec)
         found["how"] = found["how"] or ("" if way == Way() else way.describe(sample))
         found["jobs"] += 1
+        spec = _with_what_it_needs(spec) if ships else spec
         return impatient(way.apply(spec, sample).having({TIMEOUT: int(patience * 1000)}))
 
     with (
@@ -62,6 +67,12 @@ def trial(job: Any, files: Files, wish: Way, patience: float, explain: bool) -> 
             if isinstance(failure, TaskFailed):
                 found |= {"signature": signature(failure), "hangs": failure.kind is Failure.SILENT}
             return found | {"failure": str(failure).replace(f"{folder}{os.sep}", "")}
+
+
+def _with_what_it_needs(spec: Spec) -> Spec:
+    needed = neighbours.needed_by([code_of(spec, role) for role in ROLES], Path())
+    beside = {name: name for name in needed if "/" not in name}
+    return replace(spec, files=beside | dict(spec.files))
 
 
 def _written(result: Result) -> dict[str, Any]:

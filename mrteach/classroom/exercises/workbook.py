@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Sequence
 from contextlib import ExitStack
 from difflib import get_close_matches
+from importlib import import_module
 from pathlib import Path
 from time import monotonic, process_time
 from types import TracebackType
@@ -15,9 +16,9 @@ from mrteach.classroom.exercises import bench, cluster
 from mrteach.classroom.exercises.blanks import find_blank
 from mrteach.classroom.exercises.check import Check
 from mrteach.classroom.exercises.model import Model, compiled
-from mrteach.classroom.exercises.outcome import Outcome, Wrong
+from mrteach.classroom.exercises.outcome import OnlyInGrading, Outcome, Wrong
 from mrteach.classroom.exercises.progress import Progress, record
-from mrteach.classroom.notebooks import keys
+from mrteach.classroom.notebooks import keys, markup
 from mrteach.classroom.notebooks.files import Json
 from mrteach.errors import MrteachError
 from mrteach.interrupting import Interrupted, checked_now_and_then
@@ -37,6 +38,17 @@ class Assignment:
     def exercise(self, name: str, points: float = 1) -> "Exercise":
         """Check an answer, in a `with` block. It says how that went, and never stops Run All."""
         return Exercise(self, name)
+
+    def written(self, name: str, points: float = 1) -> None:
+        """Give points to the answer in the text cell above. The instructor marks it by hand."""
+        print(f"{name}: your instructor marks this answer, out of {points:g}.")
+
+    def hand_in(self, *files: str, notebook: str | None = None) -> None:
+        """Run the saved notebook afresh, as the grader will, and make the zip to hand in.
+
+        The zip has the files that your code names or imports, and any that you name here.
+        """
+        import_module("mrteach.classroom.hand_in").hand_in(self.name, self._folder, notebook, files)
 
     def _key(self) -> Json:
         return {}
@@ -115,6 +127,9 @@ class Exercise:
                 except (Exception, SystemExit, Interrupted) as hidden_error:
                     error = hidden_error
 
+        cell = "".join(linecache.getlines(code.co_filename))
+        if error is None and not is_complete and markup.is_all_hidden(cell):
+            error = OnlyInGrading()
         blanks = (find_blank(code, namespace, self._handed_out()) for code in codes if error)
         blank = next(filter(None, blanks), None)
         if error is None:
@@ -125,6 +140,8 @@ class Exercise:
                 f"Replace the `...` in {blank.name}, run that cell, and then run this one again."
             )
             outcome = Outcome(self.name, "unanswered", "Not answered yet.", remarks=[remark])
+        elif isinstance(error, OnlyInGrading):
+            outcome = Outcome(self.name, "unchecked", "This answer is checked only in grading.")
         else:
             outcome = _failure(self.name, error)
             if blank:

@@ -1,12 +1,16 @@
-"""Take the answers and the helper cells from a submission. All else comes from the master."""
+"""A notebook as its student left it, and which of its cells are answers and checks."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from mrteach.classroom.grading.order import Order, Piece
+from mrteach.classroom.grading.written import written_answers
 from mrteach.classroom.notebooks import copies, files, names
 from mrteach.classroom.notebooks.files import Json
 from mrteach.classroom.notebooks.master import OPENS_CHECK, Cell, Master, Question
 from mrteach.errors import MrteachError
+from mrteach.streaming.shipping import as_saved_on_unix
 
 MOST_CELLS = 2000
 MOST_CODE = 1 << 20
@@ -22,21 +26,11 @@ class Work:
     written: dict[str, str] = field(default_factory=dict)  # Answers in prose, to mark by hand.
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # What the instructor must look at.
+    files: dict[str, bytes] = field(default_factory=dict)  # Those that came with the notebook.
+    shown_passed: list[str] = field(default_factory=list)  # In the saved notebook.
 
     def attempted(self, question: Question, master: Master) -> bool:
-        """A question with no answer cells of its own checks those of the one before."""
-        earlier = master.questions[: master.questions.index(question) + 1]
-        return bool(
-            self.answers[next(question for question in reversed(earlier) if question.answers).name]
-        )
-
-
-@dataclass(eq=False)
-class Piece:
-    """Some code of the student's, and the master's cell that it stands for. A helper has none."""
-
-    source: str
-    place: Cell | None
+        return bool(self.answers[master.answered(question).name])
 
 
 class Sheet:
@@ -44,7 +38,8 @@ class Sheet:
 
     def __init__(self, master: Master) -> None:
         self.master = master
-        handed_out = dict(zip(master.cells, copies.student_copy(master)["cells"], strict=True))
+        self.handout = copies.student_copy(master)
+        handed_out = dict(zip(master.cells, self.handout["cells"], strict=True))
         self.text = {cell: copy["source"].strip() for cell, copy in handed_out.items()}
         self.ids = {copy["id"]: cell for cell, copy in handed_out.items()}
         self.checks = {question.name: question.check for question in master.questions}
@@ -52,8 +47,15 @@ class Sheet:
             cell: question for question in master.questions for cell in question.answers
         }
 
-    def read(self, notebook: Json) -> Work:
-        pieces, work = self._pieces(notebook), Work()
+    @property
+    def scripts(self) -> list[str]:
+        """The files that are answers. They may be handed in with no notebook."""
+        return [name for cell in self.question if (name := names.written_file(cell.source))]
+
+    def read(self, notebook: Json | None, beside: dict[str, bytes] | None = None) -> Work:
+        work, has_notebook = Work(files=beside or {}), notebook is not None
+        notebook = notebook or self.handout
+        pieces = self._pieces(notebook)
         ours = self.master.name
         if (name := str(files.ours(notebook).get("name", ours))[:50]) != ours:
             work.doubts.append(f"the notebook is a copy of {name}, not of {ours}")
@@ -61,23 +63,26 @@ class Sheet:
             work.doubts.append(f"the notebook is not a copy of {ours}")
         is_foreign = bool(work.doubts)
 
+        self._take_scripts(pieces, work, has_notebook)
         strayed = self._release_strayed_copies(pieces)
         for cell in self.question:
             self._settle(cell, pieces, work, notebook)
         if is_foreign and not any(work.answers.values()):
             raise MrteachError(work.doubts[0])
+        order = Order(self._restored(pieces), self.master)
         for piece, name in strayed.items():
-            if not piece.place:
+            if piece in order.corrections:
+                work.answers[name].append(piece.source)
+            elif not piece.place and not any(
+                piece.source in said for said in work.answers.values()
+            ):
                 work.doubts.append(f"{name}: a different copy of the answer stands elsewhere")
         if any("### BEGIN HIDDEN TESTS" in cell["source"] for cell in notebook["cells"]):
             work.doubts.append("the notebook has hidden tests, so it may come from the master")
-        work.steps = self._in_order(pieces)
-        for question in self.master.questions:
-            texts = [
-                cell for cell in notebook["cells"] if self.ids.get(cell["id"]) in question.written
-            ]
-            if texts:
-                work.written[question.name] = "\n\n".join(text["source"] for text in texts)
+        work.steps = order.steps
+        work.written = written_answers(self.master, notebook, self.ids)
+        passed = [piece.place for piece in pieces if piece.shows_a_pass]
+        work.shown_passed = [name for name, check in self.checks.items() if check in passed]
         return work
 
     def _pieces(self, notebook: Json) -> list[Piece]:
@@ -87,7 +92,10 @@ class Sheet:
         pieces = []
         for cell in cells:  # A check may have been merged with an answer, or have one typed in it.
             for source in filter(str.strip, CHECK_BLOCK.split(cell["source"])):
-                pieces.append(Piece(source, self._place(source.strip(), cell)))
+                count = cell.get("execution_count")
+                place = self._place(source.strip(), cell)
+                passed = bool(place and place.role == "check" and _shows_a_pass(cell))
+                pieces.append(Piece(source, place, count if type(count) is int else None, passed))
         return pieces
 
     def _place(self, source: str, cell: Json) -> Cell | None:
@@ -116,7 +124,7 @@ class Sheet:
             at_home = [piece for piece in filled if self._question_at(piece, pieces) is question]
             for piece in filled if at_home else []:
                 if piece not in at_home and _code(piece.source) != _code(at_home[-1].source):
-                    piece.place, strayed[piece] = None, question.name
+                    piece.place, piece.copy_of, strayed[piece] = None, cell, question.name
         return strayed
 
     def _settle(self, cell: Cell, pieces: list[Piece], work: Work, notebook: Json) -> None:
@@ -174,33 +182,51 @@ class Sheet:
         texts = (cell["source"] for cell in notebook["cells"] if cell["cell_type"] != "code")
         return any(len(text) < MOST_CODE // 50 and names.bound(text) & wanted for text in texts)
 
-    def _in_order(self, pieces: list[Piece]) -> dict[str, list[str]]:
-        """Keep the master's order. A helper goes in front of the cell that it stood in front of."""
-        before: dict[Cell, list[str]] = {cell: [] for cell in self.master.cells}
-        helpers: list[str] = []
-        steps = []
-        last = 0
-        for piece in pieces:
-            source, place = piece.source, piece.place
-            if place:
-                is_edited = place.role == "given" and source.strip() != self.text[place]
-                before[place] += helpers + [source] * (is_edited or place.role == "answer")
-                helpers, last = [], place.number
-            else:
-                helpers.append(source)
-                # Cells get run out of order, so a helper may be needed above where it stands.
-                if all(statement.is_definition for statement in names.statements(source)):
-                    steps.append(source)
-        for check in [check for check in self.checks.values() if check.number > last][:1]:
-            before[check] += helpers
-
-        by_question = {}
-        checked = {check: name for name, check in self.checks.items()}
+    def _take_scripts(self, pieces: list[Piece], work: Work, has_notebook: bool) -> None:
+        """A file counts for the cell that would write it, if that cell is as it was handed out."""
+        by_name = {name.casefold(): content for name, content in work.files.items()}
         for cell in self.master.cells:
-            steps += before[cell] + [cell.source] * (cell.role == "given")
-            if cell in checked:
-                by_question[checked[cell]], steps = steps, []
-        return by_question
+            name = names.written_file(cell.source)
+            may_change = cell.role == "answer" or not (has_notebook or cell.is_locked)
+            if not (name and name.casefold() in by_name and may_change):
+                continue
+            text = as_saved_on_unix(by_name[name.casefold()]).decode(errors="replace")
+            script = Piece(f"%%writefile {name}\n{text}", cell)
+            if not self._filled(cell, pieces) and self._filled(cell, [script]):
+                at = next((at for at, piece in enumerate(pieces) if piece.place is cell), 0)
+                pieces[:] = [piece for piece in pieces if piece.place is not cell]
+                pieces.insert(at, script)
+                work.notes += [f"{name} was used, as its cell is blank"] * has_notebook
+
+    def _restored(self, pieces: list[Piece]) -> list[Piece]:
+        """With each locked cell as the master has it, and with the given cells that are missing."""
+        pieces = list(pieces)
+        for piece in pieces:
+            if piece.place and piece.place.is_locked:
+                piece.source = piece.place.source
+        for cell in self.master.cells:
+            if cell.role in ("given", "check") and all(piece.place is not cell for piece in pieces):
+                pieces.insert(_place_for(cell, pieces), Piece(self.text[cell], cell))
+        return pieces
+
+
+def _place_for(cell: Cell, pieces: list[Piece]) -> int:
+    """A check goes below the student's own cells. A given cell goes above them: one may be it."""
+    numbers = {at: piece.place.number for at, piece in enumerate(pieces) if piece.place}
+    above = max((at + 1 for at, number in numbers.items() if number < cell.number), default=0)
+    if cell.role == "given":
+        return above
+    return min((at for at in numbers if at >= above), default=len(pieces))
+
+
+def _shows_a_pass(cell: Json) -> bool:
+    with suppress(LookupError, TypeError, ValueError):
+        return any(
+            "mrteach" in output.get("metadata", {})
+            and output["metadata"]["mrteach"]["state"] == "passed"
+            for output in map(dict, cell["outputs"])
+        )
+    return False
 
 
 def _code(source: str) -> str:

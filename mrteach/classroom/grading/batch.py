@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import psutil
@@ -16,9 +16,11 @@ import psutil
 from mrteach.classroom import kernel
 from mrteach.classroom.exercises.bench import PUBLIC_SEED
 from mrteach.classroom.grading.answers import Sheet, Work
-from mrteach.classroom.grading.isolation import Isolation
+from mrteach.classroom.grading.handed_in import LARGEST, File
+from mrteach.classroom.grading.isolation import IN_GRADING, Isolation
 from mrteach.classroom.grading.marks import Mark, Row
-from mrteach.classroom.grading.state import State
+from mrteach.classroom.grading.spreadsheets import folded
+from mrteach.classroom.grading.state import State, Student
 from mrteach.classroom.grading.submissions import Submission
 from mrteach.classroom.notebooks import attempts, copies, files
 from mrteach.classroom.notebooks.master import Master
@@ -29,20 +31,17 @@ if TYPE_CHECKING:
     from mrteach.classroom.grading.validation import Validator
 
 Marks = dict[str, Mark]
+MOST_FILES = 2000  # Beside one notebook.
 
 
 def grade(
-    master: Master,
-    submissions: list[Submission],
-    state: State,
-    isolation: Isolation,
-    workers: int = 0,
+    master: Master, state: State, isolation: Isolation, workers: int = 0
 ) -> tuple[list[Row], int]:
     """A row for each student, and how many of them were graded just now."""
     from tqdm import tqdm
 
     sheet = Sheet(master)
-    rows = [read(sheet, submission) for submission in submissions]
+    rows = [_row(sheet, student, state) for student in state.students]
     # The solutions go first. If they fail here, with this seed, the checks cannot be trusted.
     solutions = sheet.read(attempts.solved(master))
     works = {
@@ -63,10 +62,28 @@ def grade(
         row.marks = state.marks(state.key(row.work)) or {}
         if not row.marks:
             row.work.doubts.append(trouble[state.key(row.work)])
+    for row in rows:
+        for name in row.by_hand.points:
+            row.by_hand.basis.setdefault(name, row.basis(name))
     return rows, sum(state.key(row.work) in new for row in rows)
 
 
-def prove(master: Master, mistakes: Mapping[str, Sequence[attempts.Mistake]]) -> list[str]:
+def _row(sheet: Sheet, student: Student, state: State) -> Row:
+    work = read(sheet, state.submission(student)) if student.versions else Work()
+    work.notes += student.notes
+    work.doubts += student.doubts
+    for other in state.students:
+        is_alike = folded(other.sender.name) == folded(student.sender.name)
+        if is_alike and other is not student and not (other.sender.id and student.sender.id):
+            work.doubts.append(f"this may be the same student as {other.label}")
+    return Row(
+        student.label, work, {}, student.sender, student.by_hand, student.carried, student.page
+    )
+
+
+def prove(
+    master: Master, mistakes: Mapping[str, Sequence[attempts.Mistake]], seconds: float
+) -> list[str]:
     """Grade the instructor's own versions just as students' will be, and say what is amiss."""
     notebooks = {"solution": attempts.solved(master), "blank": copies.student_copy(master)}
     about = {}
@@ -76,7 +93,7 @@ def prove(master: Master, mistakes: Mapping[str, Sequence[attempts.Mistake]]) ->
             notebooks[version], about[version] = attempts.solved(master, {name: mistake}), name
     sheet = Sheet(master)
     works = {version: sheet.read(notebook) for version, notebook in notebooks.items()}
-    graded = dict(run(master, works, Isolation(), PUBLIC_SEED))
+    graded = dict(run(master, works, Isolation(seconds=seconds), PUBLIC_SEED))
     return [
         fault
         for version in works
@@ -94,30 +111,54 @@ def _faults(marks: Marks | str, version: str, only: str | None = None) -> list[s
     ]
 
 
-def read(sheet: Sheet, submission: Submission) -> Row:
+def read(sheet: Sheet, submission: Submission) -> Work:
     """Of several notebooks, take the one that answers most, and say so."""
-    contents = list(submission.contents())
-    works, problems = {}, []
-    for file in [content for content in contents if content.is_notebook]:
+    contents = submission.contents()
+    notebooks = [file for file in contents if file.is_notebook]
+    scripts = [
+        file for file in contents if file.path.name.casefold() in map(str.casefold, sheet.scripts)
+    ]
+    works, problems = [], []
+    for file in notebooks or scripts[:1]:
         try:
-            works[file.path] = sheet.read(files.parse(file.read()))
+            notebook = files.parse(file.read()) if notebooks else None
+            works.append((file.path.name, sheet.read(notebook, _beside(file, contents))))
         except MrteachError as error:
             problems.append(f"{file.path.name}: {error}")
-    others = ", ".join(content.path.name for content in contents if not content.is_notebook)[:200]
     if not works:
-        return Row(submission.student, Work(doubts=problems or [f"not a notebook: {others}"]))
+        names = ", ".join(file.path.name for file in contents)[:200]
+        return Work(doubts=problems or [f"not a notebook: {names}"] * bool(names))
 
-    def merit(path: PurePosixPath) -> tuple[int, bool]:
-        answered = sum(map(bool, works[path].answers.values()))
-        return answered, path.name == sheet.master.path.name
+    def merit(entry: tuple[str, Work]) -> tuple[int, bool, bool]:
+        name, work = entry
+        return (
+            sum(map(bool, work.answers.values())),
+            name == sheet.master.path.name,
+            "final" in name.lower(),
+        )
 
-    best = max(reversed(works), key=merit)
-    work = works[best]
-    if any(other.steps != work.steps and any(other.answers.values()) for other in works.values()):
-        work.doubts.append(f"{len(works)} notebooks have answers, and {best.name} was graded")
-    work.doubts += problems
-    work.notes += [f"not used: {others}"] * bool(others) + ["late"] * submission.late
-    return Row(submission.student, work)
+    name, best = max(reversed(works), key=merit)
+    if any(other.steps != best.steps and any(other.answers.values()) for _, other in works):
+        best.doubts.append(f"{len(works)} notebooks have answers, and {name} was graded")
+    best.doubts += problems
+    return best
+
+
+def _beside(notebook: File, contents: list[File]) -> dict[str, bytes]:
+    """The other files, by their names from its folder. One from elsewhere comes into it."""
+    found: dict[str, bytes] = {}
+    folder, size = notebook.path.parent, 0
+    others = [file for file in contents if not file.is_notebook]
+    for file in sorted(others, key=lambda file: file.path.is_relative_to(folder)):
+        is_inside = file.path.is_relative_to(folder)
+        found[name := str(file.path.relative_to(folder)) if is_inside else file.path.name] = (
+            file.read()
+        )
+        if (size := size + len(found[name])) > LARGEST or len(found) > MOST_FILES:
+            raise MrteachError(
+                f"its files are over the limit of {MOST_FILES:,} or {LARGEST >> 20} MB"
+            )
+    return found
 
 
 def run(
@@ -155,7 +196,7 @@ def _end(workers: set[multiprocessing.process.BaseProcess]) -> None:
 def _settle(scratch: str) -> None:
     """A worker leaves Ctrl-C to us, and its temporary files where we will remove them."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.environ.update(kernel.environment(), TMPDIR=scratch)
+    os.environ.update(kernel.environment() | {IN_GRADING: "1"}, TMPDIR=scratch)
     tempfile.tempdir = scratch
 
 

@@ -16,12 +16,13 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from mrteach.classroom.grading import values
+from mrteach.classroom.exercises import data
 from mrteach.classroom.notebooks import files
 from mrteach.magics import load_ipython_extension
 
 kept: list[object] = []  # What the other side knows only by number.
 errors: list[str] = []
+pipes: list[Any] = []  # For requests, and for replies.
 
 
 class Shell(InteractiveShell):
@@ -76,28 +77,55 @@ def kept_object(number: int) -> object:
     return kept[number]
 
 
+class CheckFunction:
+    """A function that a check passes in. It runs out there, so its source never comes here."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+    def __call__(self, *arguments: object, **options: object) -> Any:
+        _send({"call": self.number, "value": data.pack([arguments, options], _keep)})
+        return _serve()
+
+
 def _keep(value: object) -> int:
     kept.append(value)
     return len(kept) - 1
 
 
-def _reply(request: bytes) -> str:
+def _reply(function: Any, arguments: Any) -> dict[str, Any]:
     try:
-        function, arguments = pickle.loads(request)
-        return json.dumps({"value": values.pack(function(*arguments), _keep)})
+        return {"value": data.pack(function(*arguments), _keep)}
     except BaseException as error:
         family = next(
             base for base in type(error).__mro__ if vars(builtins).get(base.__name__) is base
         )
-        return json.dumps({"error": family.__name__, "message": str(error)})
+        return {"error": family.__name__, "message": str(error)}
+
+
+def _send(message: dict[str, Any]) -> None:
+    pipes[1].write(json.dumps(message).encode() + b"\n")
+    pipes[1].flush()
+
+
+def _serve() -> Any:
+    """Answer requests, until one names no function: that brings the result of a CheckFunction."""
+    while size := pipes[0].readline():
+        request = pipes[0].read(int(size))
+        try:
+            function, arguments = pickle.loads(request)
+        except Exception as error:
+            _send({"error": "RuntimeError", "message": f"An argument cannot come in: {error}"})
+            continue
+        if function is None:
+            return arguments[0]
+        _send(_reply(function, arguments))
+    os._exit(0)
 
 
 def main() -> None:
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    pipes.extend([os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")])
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):  # Whatever the cells print is of no interest.
         os.dup2(nowhere, stream)
-    while size := requests.readline():
-        replies.write(_reply(requests.read(int(size))).encode() + b"\n")
-        replies.flush()
-    os._exit(0)
+    _serve()

@@ -17,11 +17,13 @@ MOST_PROCESSES = 128
 HOME = "/home/student"  # In the sandbox.
 PROGRAM = ["-P", "-c", "from mrteach.classroom.grading.guest import main; main()"]
 SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"]
+IN_GRADING = "MRTEACH_IN_GRADING"  # So that `hand_in` does not start grading again.
 VARIABLES = {
     "PYTHONUTF8": "1",
     "PYTHONHASHSEED": "0",  # So that the same notebook always earns the same marks.
     "MPLBACKEND": "Agg",
     "OPENBLAS_NUM_THREADS": "1",
+    IN_GRADING: "1",
 }
 
 
@@ -64,7 +66,8 @@ class Isolation:
         words += ["--die-with-parent", "--new-session", "--proc", "/proc", "--dev", "/dev"]
         for scratch in ("/tmp", "/dev/shm", HOME):
             words += ["--size", str(self.megabytes << 18), "--tmpfs", scratch]
-        shown = [*SYSTEM, *_python(), *mrteach.__path__, str(DATA)]
+        java = map(str, Path("/etc").glob("java*"))  # Debian keeps its configuration there.
+        shown = [*SYSTEM, *java, *_python(), *mrteach.__path__, str(DATA)]
         for folder in shown:
             words += ["--ro-bind-try", folder, folder]
         hidden = {Path(folder).resolve() for folder in [str(NOTEBOOKS), *self.private]}

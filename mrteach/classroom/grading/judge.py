@@ -4,6 +4,7 @@ Before each check it sends the student's cells to the sandbox, and puts what the
 the place of the solutions. The check then runs as the instructor wrote it, out of their reach.
 """
 
+import pickle
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -65,7 +66,9 @@ class Judge(bench.Bench):
                 Path(script).unlink(missing_ok=True)
         bench.current = self
 
-    def begin(self) -> None:
+    def begin(self, handed_in: str) -> None:
+        """`handed_in` is a file of ours, with the files that came with the notebook."""
+        self.handed_in: dict[str, bytes] = pickle.loads(Path(handed_in).read_bytes())
         self.done: list[str] = []
         self.findings: dict[str, dict[str, object]] = {}
         self.has_seen_hidden = False
@@ -79,6 +82,7 @@ class Judge(bench.Bench):
         self.namespace.update(self.trusted[name])
         try:
             self._working().allow(self.isolation.seconds)
+            self._working().shared = list(self.trusted[name].values())
             theirs = self.call(guest.fetch, self.wanted[name])
             self.namespace.update(
                 {variable: theirs[variable] for variable in self.wanted[name] if variable in theirs}
@@ -114,6 +118,7 @@ class Judge(bench.Bench):
         stopped = self.sandbox.stopped if self.sandbox else ""
         self.findings[self.name] = {
             "explanation": "\n\n".join([*self.mishaps, explanation]),
+            "mishaps": "\n\n".join(self.mishaps),
             "hidden": self.is_hidden,
             "stopped": stopped,
             "limits": stopped or self.cell_stopped,
@@ -122,7 +127,8 @@ class Judge(bench.Bench):
         }
 
     def _run(self, steps: list[str], answers: list[str]) -> list[str]:
-        mishaps, stops, self.cell_stopped = [], 0, ""
+        mishaps: list[str] = []
+        stops, self.cell_stopped = 0, ""
         for source in steps:
             if stops >= MOST_STOPS and source not in answers:
                 continue
@@ -130,14 +136,14 @@ class Judge(bench.Bench):
                 self._working().allow(self.isolation.seconds)
                 error = self.call(guest.run_cell, source)
                 self.done.append(source)
-                if error and source in answers:
-                    mishaps.append(f"Your cell raised {str(error)[:2000]}")
+                if error and (source in answers or len(mishaps) < MOST_STOPS):
+                    cell = "Your cell" if source in answers else f"The cell `{_start(source)}`"
+                    mishaps.append(f"{cell} raised {str(error)[:2000]}")
             except Exception as error:
                 stops += 1
-                start = source.strip().partition("\n")[0][:60]
                 reason = error if isinstance(error, Stopped) else "broke the notebook"
                 self.cell_stopped = f"a cell {reason}"
-                mishaps.append(f"The cell that starts `{start}` {reason}, so it was left out.")
+                mishaps.append(f"The cell `{_start(source)}` {reason}, so it was left out.")
                 if stops > 2 * MOST_STOPS:
                     break
         return mishaps
@@ -161,7 +167,11 @@ class Judge(bench.Bench):
         self.sandbox = Sandbox(self.isolation)
         self.sandbox.allow(START)
         try:
-            self.sandbox.call(guest.move_in, self.files)
+            self.sandbox.call(guest.move_in, self.files | self.handed_in)
         except (Stopped, OSError) as error:
             raise MrteachError(f"The sandbox did not start: {error}") from None
         return self.sandbox
+
+
+def _start(source: str) -> str:
+    return source.strip().partition("\n")[0][:60]

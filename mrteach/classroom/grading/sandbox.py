@@ -14,9 +14,11 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from time import monotonic
+from types import FunctionType
 from typing import Any
 
-from mrteach.classroom.grading import guest, values
+from mrteach.classroom.exercises import data
+from mrteach.classroom.grading import guest
 from mrteach.classroom.grading.isolation import MOST_PROCESSES, Isolation
 from mrteach.engines import cleanup
 
@@ -32,6 +34,8 @@ class Sandbox:
     def __init__(self, isolation: Isolation) -> None:
         self.isolation = isolation
         self.stopped = ""
+        self.shared: list[object] = []  # The master's own functions and classes: it has them too.
+        self.functions: list[Callable[..., Any]] = []  # The others that it has been passed.
         self._folder = tempfile.TemporaryDirectory(prefix="mrteach-", ignore_cleanup_errors=True)
         self._name = "-".join(Path(self._folder.name).parts[-2:])  # The batch's, then our own.
         self._process = subprocess.Popen(
@@ -53,16 +57,30 @@ class Sandbox:
         self._deadline = monotonic() + seconds
 
     def call(self, function: Callable[..., Any], *arguments: object) -> Any:
+        asked, value = self._exchange(function, arguments)
+        while asked:  # The student's code is calling a function of the check's.
+            try:
+                result = asked(*value[0], **value[1])
+            except Exception as error:
+                raise self._stop(
+                    f"made a function of the check raise {type(error).__name__}"
+                ) from None
+            asked, value = self._exchange(None, (result,))
+        return value
+
+    def _exchange(self, function: object, arguments: object) -> tuple[Any, Any]:
         if self.stopped:
             raise Stopped(self.stopped)
-        request = io.BytesIO()
-        _Pickler(request).dump((function, arguments))
+        pickler = _Pickler(request := io.BytesIO())
+        pickler.sandbox = self
+        pickler.dump((function, arguments))
         self._requests.put(request.getvalue())
         line = self._wait()
         try:
             reply = json.loads(line)
             if "value" in reply:
-                return values.unpack(reply["value"], lambda number: StandIn(self, number))
+                asked = self.functions[reply["call"]] if "call" in reply else None
+                return asked, data.unpack(reply["value"], lambda number: StandIn(self, number))
             error = _as_builtin(reply["error"], str(reply["message"])[:4000])
         except Exception:
             too_long = len(line) == LONGEST_REPLY
@@ -123,7 +141,7 @@ def _as_builtin(name: str, message: str) -> Exception:
 
 
 class StandIn:
-    """An object in the sandbox. It can be used from here, but it equals nothing."""
+    """An object in the sandbox. It can be used from here, but has no say in what it equals."""
 
     def __init__(self, sandbox: Sandbox, number: int) -> None:
         self._sandbox, self._number = sandbox, number
@@ -157,11 +175,30 @@ class StandIn:
     def __repr__(self) -> str:
         return "<an object of yours>"
 
+    def __eq__(self, other: object) -> bool:
+        return bool(data.as_data(self) == data.as_data(other))
+
+    def __hash__(self) -> int:
+        return 0
+
+
+@data.members.register
+def _members(value: StandIn) -> Any:
+    return value._sandbox.call(data.members, value)
+
 
 class _Pickler(pickle.Pickler):
     """Pickles only ever go in. A stand-in becomes its object, and a path brings its file along."""
 
+    sandbox: Sandbox
+
     def reducer_override(self, value: Any) -> Any:
+        is_function = isinstance(value, FunctionType) and value.__module__ == "__main__"
+        if is_function and not any(value is shared for shared in self.sandbox.shared):
+            self.sandbox.functions.append(value)
+            return guest.CheckFunction, (len(self.sandbox.functions) - 1,)
+        if isinstance(value, tuple) and type(value).__module__ == data.__name__:
+            return data.named_tuple, (type(value).__name__, value._fields, tuple(value))  # type: ignore[attr-defined]
         if isinstance(value, StandIn):
             return guest.kept_object, (value._number,)
         if isinstance(value, Path) and value.is_file():

@@ -1,137 +1,161 @@
-"""Who handed in what: the files in a folder or a zip, by student. They are only ever read."""
+"""Who handed in what. Where that is not certain, files stay apart, and their rows say so."""
 
-import io
 import re
-import unicodedata
-import zipfile
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import partial
-from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
+from pathlib import Path
 
+from mrteach.classroom.grading import exports
+from mrteach.classroom.grading.exports import Sender
+from mrteach.classroom.grading.handed_in import NOTEBOOK, File, files_in
 from mrteach.errors import MrteachError
 
-LARGEST = 100 << 20
-MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_.*")
-CANVAS = re.compile(r"(?P<name>[^_]+)_(?P<late>(?i:late)_)?(?P<id>\d+)_\d+_.+")
-LITTER = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
-
-
-class File(NamedTuple):
-    path: PurePosixPath
-    open: Callable[[], IO[bytes]]
-
-    @property
-    def is_notebook(self) -> bool:
-        """Browsers add `.json` or `.txt` to a download."""
-        return re.search(r"\.ipynb(\.json|\.txt)?$", self.path.name, re.I) is not None
-
-    def read(self) -> bytes:
-        try:
-            with self.open() as file:
-                data = file.read(LARGEST + 1)
-        except Exception as error:  # Each decompressor has errors of its own.
-            raise MrteachError(f"cannot be read: {error}") from None
-        if len(data) > LARGEST:
-            raise MrteachError(f"over the limit of {LARGEST >> 20} MB")
-        return data
+# Words that tell a version or an assignment, and never a person.
+NOBODY = (
+    "draft|final|untitled|copy|old|new|backup|version|latest|last|fixed|scratch|test|notes|solution"
+    "|answer|submission|work|homework|assignment|notebook|hw|lab|class|export|download|late|of|my|v"
+)
+MEANT_AS_WORK = (".pdf", ".doc", ".docx", ".odt", ".html", ".rar", ".7z", ".tar", ".gz", ".tgz")
+DATA = (".csv", ".tsv", ".txt", ".json", ".dat", ".xlsx", ".md")
+OF_THE_LMS = ("index.html", exports.GRADESCOPE)
 
 
 @dataclass
 class Submission:
-    student: str
+    sender: Sender
     files: list[File] = field(default_factory=list)
-    late: bool = False
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
 
-    def contents(self) -> Iterator[File]:
+    def contents(self) -> list[File]:
         """The files, with those inside any zip that the student made."""
-        for file in self.files:
-            try:
-                is_zip = file.path.suffix.lower() == ".zip"
-                yield from _in_zip(io.BytesIO(file.read())) if is_zip else [file]
-            except (MrteachError, zipfile.BadZipFile):
-                yield file
+        return [inner for file in self.files for inner in file.unzipped()]
 
 
-def find(source: Path, master: Path) -> list[Submission]:
-    if source.is_dir():
-        paths = [path for path in sorted(source.rglob("*")) if path.is_symlink() or path.is_file()]
-        found = _tidy(
-            [
-                File(_relative(path, source), partial(_open, path))
-                for path in paths
-                if path != master
-            ]
-        )
-    elif zipfile.is_zipfile(source):
-        found = _in_zip(source)
-    elif source.suffix.lower() == ".ipynb" and source.is_file():
-        found = [File(PurePosixPath(source.name), partial(_open, source.resolve()))]
-    else:
-        raise MrteachError(f"{source} is not a folder, a zip or a notebook.")
-    if not found:
+def find(source: Path, master: Path) -> tuple[list[Submission], list[str]]:
+    """The submissions, and the names of the files that are nobody's."""
+    search = _Search(master.stem)
+    search.read(files_in(source, master), source.stem)
+    if not search.found:
         raise MrteachError(f"There are no submissions in {source}.")
-
-    people: dict[tuple[str, str], Submission] = {}
-    for file in _unwrapped(found, master):
-        top = unicodedata.normalize("NFC", file.path.parts[0])
-        export = MOODLE.fullmatch(top) or CANVAS.fullmatch(top)
-        plain = top if len(file.path.parts) > 1 else re.sub(r"(?i)(\.ipynb)?\.\w+$", "", top)
-        who = export.groupdict() if export else {"name": plain, "id": ""}
-        submission = people.setdefault((who["name"], who["id"]), Submission(who["name"]))
-        submission.files.append(file)
-        submission.late |= bool(who.get("late"))
-    namesakes = Counter(name for name, _ in people)
-    for (name, number), submission in people.items():
-        if namesakes[name] > 1 and number:
-            submission.student = f"{name} ({number})"
-    return sorted(people.values(), key=lambda submission: submission.student.casefold())
+    return sorted(search.found, key=lambda found: found.sender.name.casefold()), search.strays
 
 
-def _unwrapped(found: list[File], master: Path) -> list[File]:
-    """Step inside a folder that holds the whole class, as zipping a folder makes."""
-    tops = {file.path.parts[0] if len(file.path.parts) > 1 else "" for file in found}
-    top = tops.pop()
-    inside = [File(PurePosixPath(*file.path.parts[1:]), file.open) for file in found]
-    work = [file for file in inside if file.is_notebook or file.path.suffix == ".zip"]
-    is_one_student = len(work) < 2 or any(str(file.path) == master.name for file in work)
-    if tops or not top or MOODLE.fullmatch(top) or is_one_student:
-        return found
-    return _unwrapped(inside, master)
+class _Search:
+    def __init__(self, assignment: str) -> None:
+        self.assignment = assignment.casefold()
+        self.found: list[Submission] = []
+        self.strays: list[str] = []
+
+    def read(self, files: list[File], folder: str) -> None:
+        """One folder that holds a class."""
+        self.found += _from_an_lms(sent := exports.senders(files))
+        taken = {file.open for _, file in sent}
+        entries = _entries([file for file in files if file.open not in taken])
+        work = [name for name, inside in entries.items() if _is_work(inside)]
+        for name, inside in entries.items():
+            within = _within(inside)
+            if (
+                name in work
+                and within
+                and self._is_a_class(within, name, len(work) == 1 and not sent)
+            ):
+                self.read(within, name)
+            elif name in work:
+                self._add(name, inside, within, folder if len(work) == 1 and not sent else "")
+            elif len(work) == 1 and not sent and not _within(entries[work[0]]):
+                continue  # It lies beside the only notebook.
+            else:
+                self.strays += [
+                    str(file.path) for file in inside if file.path.name not in OF_THE_LMS
+                ]
+        if len(work) == 1 and not sent and not _within(entries[work[0]]):
+            self.found[-1].files += [file for file in files if file not in entries[work[0]]]
+        elif not work and not sent and any(file.path.suffix == ".py" for file in files):
+            self._add(folder, files, [], "")  # One student's scripts.
+            self.strays.clear()
+
+    def _add(self, name: str, files: list[File], within: list[File], folder: str) -> None:
+        name = folder if folder and self._is_nobody(name) and not self._is_nobody(folder) else name
+        is_folder = all(len(file.path.parts) > 1 for file in files) and within
+        submission = Submission(Sender(name), within if is_folder else list(files))
+        if self._is_nobody(name):
+            submission.doubts.append(f"the name {name} does not tell whose work this is")
+        self.found.append(submission)
+
+    def _is_a_class(self, files: list[File], folder: str, is_alone: bool) -> bool:
+        """Whether a folder or a zip holds a class, and not the versions of one student's work."""
+        if exports.senders(files):
+            return True
+        entries = {name: inside for name, inside in _entries(files).items() if _has_code(inside)}
+        if len(entries) == 1 and (within := _within(*entries.values())):
+            return self._is_a_class(within, next(iter(entries)), is_alone)
+        named = [name for name in entries if not self._is_nobody(name.replace(folder, ""))]
+        return self._is_nobody(folder) * len(entries) > 1 or (is_alone and len(named) > 1)
+
+    def _is_nobody(self, name: str) -> bool:
+        rest = re.sub(r"[\W_]+", " ", name.casefold().replace(self.assignment, " "))
+        words = re.findall(r"[^\W\d]+|\d+", rest)
+        return bool(not name or rest.strip() == "" or re.search(r"[^\W\d]", name)) and all(
+            re.fullmatch(rf"({NOBODY})s?|\d\d?", word) for word in words
+        )
 
 
-def _in_zip(source: Path | IO[bytes]) -> list[File]:
-    try:  # macOS writes names in UTF-8 without saying so.
-        archive = zipfile.ZipFile(source, metadata_encoding="utf-8")
-    except UnicodeDecodeError:
-        archive = zipfile.ZipFile(source)
-    return _tidy(
-        [
-            File(
-                PurePosixPath(member.filename.replace("\\", "/").lstrip("/")),
-                partial(archive.open, member),
-            )
-            for member in sorted(archive.infolist(), key=lambda member: member.filename)
-            if not member.is_dir()
-        ]
+def _entries(files: list[File]) -> dict[str, list[File]]:
+    """The files by their top folder, or by their name without its ending."""
+    entries = defaultdict(list)
+    for file in files:
+        top, *rest = file.path.parts
+        stem = NOTEBOOK.sub("", top) if file.is_notebook else file.path.stem
+        entries[top if rest else stem].append(file)
+    return entries
+
+
+def _within(entry: list[File]) -> list[File]:
+    """What is inside an entry that is one folder or one zip."""
+    if all(len(file.path.parts) > 1 for file in entry):
+        return [file.at(*file.path.parts[1:]) for file in entry]
+    return inside if len(entry) == 1 and (inside := entry[0].unzipped()) != entry else []
+
+
+def _has_code(entry: list[File]) -> bool:
+    is_script = (len(file.path.parts) == 2 and file.path.suffix in (".py", ".sh") for file in entry)
+    return any(file.is_notebook or file.is_zip for file in entry) or sum(is_script) > 1
+
+
+def _is_work(entry: list[File]) -> bool:
+    endings = {file.path.suffix.lower() for file in entry if file.path.name not in OF_THE_LMS}
+    is_folder = any(len(file.path.parts) > 1 for file in entry)
+    return _has_code(entry) or bool(
+        endings - set(DATA) if is_folder else endings & set(MEANT_AS_WORK)
     )
 
 
-def _tidy(found: list[File]) -> list[File]:
-    return [
-        file
-        for file in found
-        if file.path.parts and not any(map(LITTER.fullmatch, file.path.parts))
-    ]
+def _from_an_lms(sent: list[tuple[Sender, File]]) -> list[Submission]:
+    people: dict[tuple[str, ...], list[tuple[Sender, File]]] = defaultdict(list)
+    for sender, file in sent:
+        people[sender.lms, sender.id, sender.name].append((sender, file))
+    return [_latest(theirs) for theirs in people.values()]
 
 
-def _relative(path: Path, folder: Path) -> PurePosixPath:
-    return PurePosixPath(path.relative_to(folder).as_posix())
-
-
-def _open(path: Path) -> IO[bytes]:
-    if path.is_symlink():
-        raise OSError("it is a link, which could lead to someone else's work")
-    return path.open("rb")
+def _latest(sent: list[tuple[Sender, File]]) -> Submission:
+    """One student's files. Of several attempts, a later file replaces an earlier one."""
+    attempts = len({sender.time for sender, _ in sent})
+    has_order = all(exports.moment(sender) for sender, _ in sent)
+    sent = sorted(sent, key=lambda entry: str(exports.moment(entry[0])))
+    sender = next((sender for sender, file in sent[::-1] if _has_code([file])), sent[-1][0])
+    files: dict[str, File] = {}
+    for by, file in sent:
+        if by.lms == "Canvas" and not file.is_notebook:  # It numbers a file that comes again.
+            file = file.at(re.sub(r"-\d\d?(?=\.\w+$)", "", str(file.path)))
+        if file.path.name == ".txt":
+            sender = sender._replace(name=exports.name_in_receipt(file) or sender.name)
+        elif not (has_order and _has_code([file]) and by.time != sender.time):
+            files[str(file.path) + by.prefix * file.is_notebook] = file
+    submission = Submission(sender, list(files.values()))
+    submission.notes += ["late"] * any(by.late for by, _ in sent)
+    if attempts > 1 and has_order:
+        submission.notes.append(f"the last of {attempts} attempts")
+    elif attempts > 1:
+        submission.doubts.append(f"the dates of its {attempts} attempts cannot be read")
+    return submission

@@ -6,6 +6,7 @@ runs in the kernel, so one kernel serves many submissions, each with a sandbox o
 
 import io
 import os
+import pickle
 import re
 import tempfile
 from contextlib import redirect_stdout, suppress
@@ -103,7 +104,8 @@ class Validator:
             question.name: markup.visible(question.check.source)
             for question in questions
             if (found := failed.get(question.name)) and work.attempted(question, self.master)
-            if not (found["safe"] or found["hidden"] or found["stopped"])
+            if not (found["safe"] or found["stopped"])
+            if found["mishaps"] or not found["hidden"]
         }
         passed_now, retold = self._examine(work, again) if again else (set(), {})
 
@@ -119,18 +121,23 @@ class Validator:
             elif found["stopped"]:
                 feedback = f"Your answer {found['stopped']}."
             elif found["hidden"]:
-                feedback = "Your answer passes the checks that you saw, but fails a hidden one."
+                mishaps = (found if found["safe"] else retold.get(name, {})).get("mishaps")
+                feedback = "\n\n".join(filter(None, [mishaps, _fails_a_hidden_check(question)]))
             elif name in passed_now:
                 feedback = "Your answer passes the checks that you saw only some of the time."
             else:
                 feedback = retold.get(name, found)["explanation"]
             state = "failed" if work.attempted(question, self.master) else "unanswered"
-            marks[name] = Mark(state, feedback, found["explanation"], found["limits"])
+            marks[name] = Mark(
+                state, feedback, found["explanation"], found["limits"], not found["hidden"]
+            )
         return marks
 
     def _examine(self, work: Work, checks: dict[str, str]) -> tuple[set[str], files.Json]:
         report = self.folder / "findings.json"
-        cells = {"opening": "_judge.begin()"}
+        handed_in = self.folder / "files.pickle"
+        handed_in.write_bytes(pickle.dumps(work.files))
+        cells = {"opening": f"_judge.begin({str(handed_in)!a})"}
         steps: list[str] = []
         for name in work.steps:
             steps += work.steps[name]
@@ -164,6 +171,12 @@ class Validator:
         if status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
             raise MrteachError(f"nbval could not run:\n{said.getvalue()}")
         return run
+
+
+def _fails_a_hidden_check(question: Question) -> str:
+    if markup.is_all_hidden(question.check.source):
+        return "Your answer fails a hidden check."
+    return "Your answer passes the checks that you saw, but fails a hidden one."
 
 
 def _with_hiding(question: Question) -> str:

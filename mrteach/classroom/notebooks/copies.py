@@ -20,12 +20,24 @@ def student_copy(master: Master) -> Json:
         for part, cell in enumerate(question.answers, 1):
             cells[cell] |= {"id": answer_id(question, part), "source": blank(master, cell)}
             cells[cell]["metadata"]["mrteach"] = {"answer": answer_id(question, part)}
-        source = markup.visible(question.check.source)
+        source = markup.visible(question.check.source, _in_place_of_checks(master, question))
         cells[question.check] |= {"id": f"check-{question.name}", "source": source}
     for number, cell in enumerate(cluster_cells(master), 1):
         cells[cell]["source"] = f"%%cluster {number}\n{cell.source}"
         cells[cell]["outputs"] = saved_outputs(master, cell)
     return _stamped(list(cells.values()), master)
+
+
+def _in_place_of_checks(master: Master, question: Question) -> str:
+    """A lesson runs its hidden tests. An assignment can only tell whether there is an answer."""
+    opening = re.search(r"\bas +(\w+) *:", question.check.source)
+    if master.kind != "Assignment" or not opening:
+        return "pass"
+    blanks = [blank(master, cell) for cell in master.answered(question).answers]
+    files = [repr(name) for source in blanks if (name := names.written_file(source))]
+    defined = {name for source in blanks for name in names.bound(source) if name.isidentifier()}
+    wanted = sorted(defined & names.used(question.check.source))
+    return f"{opening[1]}.in_grading({', '.join(wanted + files)})"
 
 
 def blank_copy(master: Master) -> Json:
@@ -87,7 +99,12 @@ def fingerprint(cells: list[Json]) -> str:
 
 
 def _stamped(cells: list[Json], master: Master) -> Json:
-    stamp = {"format": files.FORMAT, "name": master.name, "fingerprint": fingerprint(cells)}
+    stamp: Json = {"format": files.FORMAT, "name": master.name, "fingerprint": fingerprint(cells)}
+    if master.kind == "Assignment":  # For `hand_in`, which must know the handout as it was.
+        code = [cell for cell in cells if cell["cell_type"] == "code"]
+        stamp["handout"] = [
+            [cell["id"], cell["source"], cell["metadata"].get("tags", [])] for cell in code
+        ]
     return files.notebook_of(cells, mrteach=stamp)
 
 
@@ -96,6 +113,7 @@ def _plain(cell: Cell, master: Master) -> Json:
     metadata = {
         key: value for key, value in stored["metadata"].items() if key in ("tags", "slideshow")
     }
+    metadata |= {"editable": False, "deletable": False} if cell.is_locked else {}
     copy = {"cell_type": stored["cell_type"], "id": stored["id"], "metadata": metadata}
     if cell.role != "text":
         outputs = _outputs(cell, master)

@@ -7,7 +7,7 @@ from typing import Any
 from mrteach.errors import MrteachError
 
 Json = dict[str, Any]
-FORMAT = 1  # Of all that we store: notebook metadata, answer keys, progress and grading state.
+FORMAT = 1  # Of notebook metadata, answer keys and progress. A grading folder has its own.
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -53,8 +53,8 @@ def ours(notebook_or_cell: Json) -> Json:
     return found if isinstance(found, dict) else {}
 
 
-def require_format(stored: Json) -> Json:
-    if stored.get("format", FORMAT) > FORMAT:
+def require_format(stored: Json, newest: int = FORMAT) -> Json:
+    if stored.get("format", FORMAT) > newest:
         raise MrteachError("a later release of mrteach wrote this. Upgrade mrteach to read it.")
     return stored
 
@@ -77,10 +77,10 @@ def write(path: Path, stored: Json) -> None:
     draft.replace(path)
 
 
-def load(path: Path) -> Json:
+def load(path: Path, newest: int = FORMAT) -> Json:
     """Something of our own that `write` stored, or nothing if it is not there."""
     try:
-        return require_format(json.loads(path.read_bytes()))
+        return require_format(json.loads(path.read_bytes()), newest)
     except FileNotFoundError:
         return {}
     except (ValueError, MrteachError) as error:

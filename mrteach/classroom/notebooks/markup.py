@@ -12,6 +12,8 @@ SOLUTION, STARTER, HIDDEN = "SOLUTION", "STARTER", "HIDDEN TESTS"
 MARK = re.compile(r"(\s*)#+\s*(BEGIN|END)[\s_-]+(SOLUTION|STARTER|HIDDEN[\s_-]*TEST)S?\W*", re.I)
 NEAR_MARK = re.compile(r"\b(BEGIN|END)\W*(SOL|HID|START)|###\s*(?i:BEGIN|END)\b")
 BLANK = "...  # YOUR CODE HERE"
+OUT_OF_SIGHT = "# The checks are out of sight."
+WRITE_HERE = "*Your answer here.*"
 HINT = re.compile(r"(?:\*\*)?Hint:(?:\*\*)?\s*")
 
 
@@ -87,12 +89,17 @@ def _uncommented(line: str) -> str:
     return re.sub("# ?", "", line, count=1).rstrip()
 
 
-def visible(source: str) -> str:
-    """A check cell without its hidden tests."""
+def visible(source: str, in_place: str = "pass") -> str:
+    """A check cell without its hidden tests. If that leaves nothing, `in_place` stands there."""
     lines = [line for region in regions(source) if not region.kind for line in region.lines]
     text = "\n".join(lines).rstrip()
     indent = next((region.indent for region in regions(source) if region.kind), "")
-    return text if names.parse(text) else f"{text}\n{indent}pass  # The checks are out of sight."
+    return text if names.parse(text) else f"{text}\n{indent}{in_place}  {OUT_OF_SIGHT}"
+
+
+def is_all_hidden(source: str) -> bool:
+    """Whether a check, in a master or in a copy, has nothing that a student can run."""
+    return visible(source).endswith(OUT_OF_SIGHT)
 
 
 def hidden(source: str) -> str:
@@ -101,10 +108,7 @@ def hidden(source: str) -> str:
 
 def prose(source: str) -> str:
     """A text cell with its written solutions left out and its hints folded away."""
-    parts = [
-        "*Your answer here.*" if region.kind else "\n".join(region.lines)
-        for region in regions(source)
-    ]
+    parts = [WRITE_HERE if region.kind else "\n".join(region.lines) for region in regions(source)]
     paragraphs = re.split(r"\n\s*\n|\n(?=(?:\*\*)?Hint:)", "\n".join(parts))
     hints = [HINT.sub("", paragraph, count=1) for paragraph in paragraphs if HINT.match(paragraph)]
     if not hints:

@@ -14,6 +14,7 @@ from mrteach.resources import DATA
 
 NAME = re.compile(r"[A-Za-z0-9][\w-]{0,49}", re.ASCII)
 OPENS_CHECK = re.compile(r"""^with\s+\w+\.exercise\(\s*["']([\w-]+)["']""", re.M)
+ASKS_IN_WORDS = re.compile(r"""^\w+\.written\(\s*["']""", re.M)
 DECLARES = re.compile(r"""^\w+\s*=\s*(?:\w+\.)*(Lesson|Assignment)\(\s*["']([\w-]+)["']""", re.M)
 
 
@@ -33,6 +34,10 @@ class Cell:
     def may_raise(self) -> bool:
         return "raises-exception" in self.stored["metadata"].get("tags", [])
 
+    @property
+    def is_locked(self) -> bool:
+        return self.role == "given" and "locked" in self.stored["metadata"].get("tags", [])
+
 
 @dataclass(eq=False)
 class Question:
@@ -41,6 +46,20 @@ class Question:
     answers: list[Cell]  # Empty if it checks more of the question before.
     check: Cell
     written: list[Cell] = field(default_factory=list)  # Text cells that hold a solution.
+
+    @property
+    def end(self) -> Cell:
+        return self.check
+
+
+@dataclass(eq=False)
+class WrittenQuestion:
+    """It is answered in prose, and marked by hand."""
+
+    name: str
+    points: float
+    end: Cell  # The one that says `assignment.written(...)`.
+    written: list[Cell]
 
 
 class Master:
@@ -52,6 +71,7 @@ class Master:
         self.listed: list[str] = []
         self.cells: list[Cell] = []
         self.questions: list[Question] = []
+        self.marked: list[Question | WrittenQuestion] = []  # All that carries points, in order.
         self._waiting: list[Cell] = []
         if files.ours(self.notebook):
             raise MrteachError(f"{path} is a student's copy. Name its master instead.")
@@ -73,14 +93,28 @@ class Master:
         heading = re.search(r"^# +(.+)", text, re.M)
         return heading[1] if heading else self.name
 
+    @property
+    def points(self) -> float:
+        return sum(question.points for question in self.marked)
+
+    @property
+    def written_questions(self) -> list[WrittenQuestion]:
+        return [question for question in self.marked if isinstance(question, WrittenQuestion)]
+
+    def answered(self, question: Question) -> Question:
+        """A question with no answer cells of its own checks those of the one before."""
+        earlier = self.questions[: self.questions.index(question) + 1]
+        return next(other for other in reversed(earlier) if other.answers)
+
     @cached_property
     def files(self) -> dict[str, bytes]:
         """What the notebook expects in its folder, by the name that it has there."""
+        return self.files_in(self.path.parent)
+
+    def files_in(self, folder: Path) -> dict[str, bytes]:
         sources = {"data": DATA} if self.kind != "Assignment" else {}
         found = {}
-        for name, source in (
-            sources | {listed: self.path.parent / listed for listed in self.listed}
-        ).items():
+        for name, source in (sources | {listed: folder / listed for listed in self.listed}).items():
             if not source.exists() or Path(name).is_absolute() or ".." in Path(name).parts:
                 raise MrteachError(f"{self.path} lists {name}, which is not in its folder.")
             for path in sorted([source, *source.rglob("*")]):
@@ -95,23 +129,36 @@ class Master:
         if cell.role == "given" and (declared := DECLARES.search(cell.source)):
             self.kind, self.name = declared.groups()
             self.listed = list(_arguments(cell.source, self.kind, ["name", "files"], files=[])[1])
+        elif cell.role == "given" and ASKS_IN_WORDS.search(cell.source):
+            self._add_written_question(cell)
         elif cell.role == "answer" or (cell.role == "text" and markup.kinds(cell.source)):
             markup.unsolved(cell.source, set())  # To refuse a bad starter here.
             self._waiting.append(cell)
         elif cell.role == "check":
             self._add_question(cell)
 
-    def _add_question(self, check: Cell) -> None:
-        name, points = _arguments(check.source, "exercise", ["name", "points"], points=1)
-        answers = [cell for cell in self._waiting if cell.role == "answer"]
+    def _name_and_points(self, cell: Cell, function: str) -> tuple[str, float]:
+        name, points = _arguments(cell.source, function, ["name", "points"], points=1)
         if not self.kind:
             raise MrteachError('no cell above has `lesson = Lesson("name")`, or an Assignment')
         if not NAME.fullmatch(name) or name in ("student", "total", "notes"):
             raise MrteachError(f"an exercise cannot be called {name}")
-        if any(name == question.name for question in self.questions):
+        if any(name == question.name for question in self.marked):
             raise MrteachError(f"two exercises are called {name}")
         if not isinstance(points, int | float) or points <= 0:
             raise MrteachError(f"points must be a number above 0, not {points!r}")
+        return name, points
+
+    def _add_written_question(self, end: Cell) -> None:
+        name, points = self._name_and_points(end, "written")
+        if not (written := [cell for cell in self._waiting if cell.role == "text"]):
+            raise MrteachError("no text cell above has `### BEGIN SOLUTION`")
+        self.marked.append(WrittenQuestion(name, points, end, written))
+        self._waiting = [cell for cell in self._waiting if cell not in written]
+
+    def _add_question(self, check: Cell) -> None:
+        name, points = self._name_and_points(check, "exercise")
+        answers = [cell for cell in self._waiting if cell.role == "answer"]
         if not answers and not self.questions:
             raise MrteachError("no cell above has `### BEGIN SOLUTION`")
         if any(region.kind and not region.indent for region in markup.regions(check.source)):
@@ -120,6 +167,7 @@ class Master:
             raise MrteachError("nothing may follow the `with` block of a check")
         written = [cell for cell in self._waiting if cell.role == "text"]
         self.questions.append(Question(name, points, answers, check, written))
+        self.marked.append(self.questions[-1])
         self._waiting = []
 
 
