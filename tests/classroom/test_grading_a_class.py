@@ -54,6 +54,9 @@ def cheats(blank):
         "no checks": hard_coded.without("check-"),
         "equals all": blank.having(SUM, source=EQUALS_ALL).without(LETTERS),
         "new checker": hard_coded.adding(NEW_CHECKER, before=SUM),
+        "edited oracle": hard_coded.having(
+            "id1", source=f"{blank.source('id1')}\nscaled = lambda it: [3]"
+        ),
         "new oracle": hard_coded.adding("scaled = lambda it: [9]\nsum = lambda it: 9", "check-sum"),
         "telltale": blank.having(SUM, source=TELLTALE).having(LONGEST, source=TELLTALE),
     }
@@ -112,6 +115,8 @@ def graded(bubblewrap, homework, right, blank, tmp_path_factory):
         files.write(handed_in / "foreign.ipynb", files.notebook_of([files.code_cell("1", "a")]))
         others = {
             "plugin/conftest.py": f"open({str(folder / 'ran')!r}, 'w')",
+            "plugin/factor.txt": "0",
+            "plugin/sitecustomize.py": f"open({str(folder / 'ran')!r}, 'w')",
             "corrupt.ipynb": json.dumps(right.notebook)[:300],
             "essay.pdf": "%PDF",
         }
@@ -206,11 +211,11 @@ def test_a_second_run_grades_only_what_changed_and_keeps_edits(graded, homework,
         handed_in / "syntax.ipynb", mended.having(SUM, source=right.source(SUM) + "\n1").notebook
     )
     (handed_in / "essay.pdf").unlink()
-    with (output / "grades.csv").open("a", encoding="utf-8") as file:
+    with (output / "summary.html").open("a", encoding="utf-8") as file:
         file.write("by hand")
     done = mrteach("grade", homework.path, handed_in, "-o", output, *graded.limits)
     total = sum(bool(row["total"]) for row in graded.rows.values())
     assert f"({total - 1} unchanged" in done.stdout
     assert gradebook(output)["syntax"]["total"] == "7"
-    assert (output / "grades-edited-1.csv").read_text(encoding="utf-8").endswith("by hand")
-    assert not (output / "feedback/essay.html").exists()
+    assert (output / "summary-edited-1.html").read_text(encoding="utf-8").endswith("by hand")
+    assert (output / "feedback/essay.html").exists()

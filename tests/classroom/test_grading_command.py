@@ -41,7 +41,9 @@ def test_a_master_that_fails_its_own_checks_grades_nobody(tmp_path, right):
 
 
 def test_the_seed_is_secret_and_lasts_unless_one_is_given(homework, tmp_path):
-    first = State(tmp_path / "a", homework, Isolation(), None).seed
+    state = State(tmp_path / "a", homework, Isolation(), None)
+    state.save()
+    first = state.seed
     assert State(tmp_path / "a", homework, Isolation(), None).seed == first
     assert State(tmp_path / "b", homework, Isolation(), None).seed != first
     assert State(tmp_path / "a", homework, Isolation(), "mine").seed == "mine"
@@ -117,5 +119,5 @@ def test_an_interruption_leaves_no_process_and_the_next_run_resumes(
     assert all(it.status() == psutil.STATUS_ZOMBIE for it in psutil.wait_procs(family, 5)[1])
 
     (tmp_path / "in/bob.ipynb").unlink()
-    assert "(1 unchanged" in mrteach(*arguments).stdout
+    assert "(1 unchanged" in mrteach(*arguments, "--forget", "bob").stdout
     assert gradebook(tmp_path / "out")["ann"]["total"] == "7"

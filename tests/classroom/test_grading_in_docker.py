@@ -15,7 +15,7 @@ from classroom_support import gradebook, mrteach, snooper, unmet
 from packaging.requirements import Requirement
 
 from mrteach.classroom.grading import image
-from mrteach.classroom.grading.state import digest
+from mrteach.classroom.grading.marks import digest
 from mrteach.classroom.notebooks import files
 
 pytestmark = pytest.mark.sandbox
@@ -92,6 +92,9 @@ if list(Job("cat", "wc -l").run("in.txt").lines()) == ["2\\t"]:
         everyone = {
             "debugger": right.having("answer-letters", source=needs_a_job),
             "spy": snooper(right, homework, tmp_path, listener.getsockname()[1]),
+            "edited oracle": failing("return 9").having(
+                "id1", source=f"{right.source('id1')}\nscaled = lambda it: [9]"
+            ),
             "endless": failing("while True: pass"),
             "hog": failing("kept = [b'x' * 10**7 for _ in range(100)]; return 3 * sum(numbers)"),
         }
@@ -104,5 +107,5 @@ if list(Job("cat", "wc -l").run("in.txt").lines()) == ["2\\t"]:
         )
     assert done.returncode == 0, done.stderr
     totals = {student: row["total"] for student, row in gradebook(tmp_path / "out").items()}
-    assert totals == {"debugger": "7", "spy": "6", "endless": "6", "hog": "6"}
+    assert totals == {"debugger": "7", "spy": "6", "edited oracle": "6", "endless": "6", "hog": "6"}
     assert "mrteach-grading" not in docker("ps", "--all").stdout

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mrteach import MrteachError
-from mrteach.classroom.grading import batch, reports, submissions, values
+from mrteach.classroom.exercises import data as values
+from mrteach.classroom.grading import batch, reports, submissions
 from mrteach.classroom.grading.answers import Sheet, Work
 from mrteach.classroom.grading.marks import Row
 from mrteach.classroom.notebooks import files
@@ -26,10 +27,22 @@ MOODLE = "{}_assignsubmission_file/homework.ipynb"
         (["ann/x.ipynb", "ann/.ipynb_checkpoints/x.ipynb", "bob/deep/x.ipynb"], ["ann", "bob"]),
         (["class/ann.ipynb", "class/bob.ipynb", "__MACOSX/class/._ann.ipynb"], ["ann", "bob"]),
         (["ann/homework.ipynb", "ann/Untitled.ipynb"], ["ann"]),
-        ([MOODLE.format("Jo Li_1"), MOODLE.format("Jo Li_2")], ["Jo Li (1)", "Jo Li (2)"]),
+        ([MOODLE.format("Jo Li_1"), MOODLE.format("Jo Li_2")], ["Jo Li", "Jo Li"]),
         (["Jo Li_7_assignsubmission_file_homework.ipynb"], ["Jo Li"]),
         (["lijo_1_20_hw.ipynb", "lijo_1_21_hw-1.ipynb", "wu_LATE_2_30_a_b.ipynb"], ["lijo", "wu"]),
-        (["ann_2027_01_02.ipynb", "ann_lee.ipynb"], ["ann", "ann_lee"]),
+        (
+            ["hw2_2027_01_ada.ipynb", "hw2_2027_01_ben.ipynb"],
+            ["hw2_2027_01_ada", "hw2_2027_01_ben"],
+        ),
+        (["hw_2026_11_ada.ipynb", "hw_2026_11_ben.ipynb"], ["hw_2026_11_ada", "hw_2026_11_ben"]),
+        (["hw_3_14_ada.ipynb", "hw_3_14_ben.ipynb"], ["hw_3_14_ada", "hw_3_14_ben"]),
+        (["cs1/ann.ipynb", "cs1/bob.ipynb", "cs1/homework.ipynb"], ["ann", "bob", "homework"]),
+        (["class/ann.ipynb", "class/homework.ipynb"], ["ann", "homework"]),
+        (["zoe/draft.ipynb", "zoe/final.ipynb"], ["zoe"]),
+        (["zoe/zoe_v1.ipynb", "zoe/zoe_v2.ipynb", "ann.ipynb"], ["ann", "zoe"]),
+        (["homework (1).ipynb", "homework (2).ipynb"], ["homework (1)", "homework (2)"]),
+        (["1001.ipynb", "1002.ipynb", "trips.csv", "data/trips.csv"], ["1001", "1002"]),
+        (["ann/mapper.py", "ann/run.sh", "bob/mapper.py"], ["ann", "bob"]),
     ],
 )
 def test_students_are_named_as_the_export_names_them(tmp_path, homework, zipped, names, students):
@@ -40,12 +53,14 @@ def test_students_are_named_as_the_export_names_them(tmp_path, homework, zipped,
                 archive.writestr(name, "{}")
     else:
         files.write_files(source, dict.fromkeys(names, b"{}"))
-    assert [it.student for it in submissions.find(source, homework.path)] == students
+    assert [it.sender.name for it in submissions.find(source, homework.path)[0]] == students
 
 
 def rows(folder, homework):
     sheet = Sheet(homework)
-    return {it.student: batch.read(sheet, it) for it in submissions.find(folder, homework.path)}
+    return {
+        it.sender.name: batch.read(sheet, it) for it in submissions.find(folder, homework.path)[0]
+    }
 
 
 def test_notebooks_as_editors_save_them_give_the_same_work(tmp_path, homework, right):
@@ -64,12 +79,12 @@ def test_notebooks_as_editors_save_them_give_the_same_work(tmp_path, homework, r
         archive.writestr("work/homework.ipynb", text)
     found = rows(tmp_path, homework)
     assert len(found) == 5
-    assert all(row.work == found["clean"].work for row in found.values())
+    assert all(row == found["clean"] for row in found.values())
 
 
 def test_a_link_to_the_master_is_not_followed(tmp_path, homework):
     (tmp_path / "eve.ipynb").symlink_to(homework.path)
-    assert "link" in rows(tmp_path, homework)["eve"].notes[0]
+    assert "link" in rows(tmp_path, homework)["eve"].doubts[0]
 
 
 def test_of_several_notebooks_the_fullest_is_graded_and_flagged(tmp_path, homework, right, blank):
@@ -78,9 +93,9 @@ def test_of_several_notebooks_the_fullest_is_graded_and_flagged(tmp_path, homewo
     files.write(tmp_path / "bob/homework.ipynb", right.notebook)
     files.write(tmp_path / "bob/draft.ipynb", right.without(LETTERS).notebook)
     found = rows(tmp_path, homework)
-    assert all(all(row.work.answers.values()) for row in found.values())
-    assert not found["ann"].notes
-    assert "homework.ipynb was graded" in found["bob"].notes[0]
+    assert all(all(row.answers.values()) for row in found.values())
+    assert not found["ann"].doubts
+    assert "homework.ipynb was graded" in found["bob"].doubts[0]
 
 
 @pytest.mark.parametrize(
@@ -145,17 +160,9 @@ def test_doubt_is_flagged_and_never_a_silent_zero(read, right, homework):
         assert any(doubt in it for it in read(copy).doubts), doubt
 
 
-def test_an_import_added_to_a_given_cell_is_kept_but_the_master_has_the_last_word(read, right):
-    edited = "import math\nFACTOR = 0"
-    assert read(right.having("id1", source=edited)).steps["sum"][:2] == [
-        edited,
-        right.source("id1"),
-    ]
-
-
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "a;=1+1"])
 def test_no_cell_of_the_gradebook_is_a_formula(homework, name):
-    line = reports.table(homework, [Row(name, Work(notes=[name]))]).splitlines()[1]
+    line = ",".join(reports.table(homework, [Row(name, Work(notes=[name]))])[1])
     assert not any(cell.startswith(tuple("=+-@")) for cell in line.replace(";", ",").split(","))
 
 
