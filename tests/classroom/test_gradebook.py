@@ -58,7 +58,7 @@ class Term:
         with (self.output / "grades.csv").open("w", encoding="utf-8", newline="") as file:
             writer = csv.DictWriter(file, list(rows[student]), delimiter=";")
             writer.writeheader()
-            writer.writerows(reversed(rows.values()))
+            writer.writerows([*reversed(rows.values()), {"student": "Average", "total": "2,25"}])
 
     def page(self, name):
         return (self.output / f"{name}.html").read_text(encoding="utf-8")

@@ -1,5 +1,6 @@
 """Read what the instructor has changed in grades.csv, or has saved from a page of answers."""
 
+import re
 from pathlib import Path
 
 from mrteach.classroom.grading import spreadsheets
@@ -11,6 +12,7 @@ from mrteach.classroom.notebooks.master import Master
 from mrteach.errors import MrteachError
 
 ID = "lms id"
+NOT_A_STUDENT = r"\W*((class |grand )?(total|sum|average|mean|median|min|max)s?)?\W*"
 
 
 def read_edits(state: State, master: Master) -> list[str]:
@@ -70,7 +72,7 @@ def _matched(
             raise MrteachError(f"{path} has two rows for {student.label}. Nothing was changed.")
         if student:
             found[student.label] = student, cells
-        else:
+        elif not re.fullmatch(NOT_A_STUDENT, folded(cells["student"])):
             unknown.append(cells)
     for cells in unknown:
         name = cells["student"].strip()
@@ -79,7 +81,9 @@ def _matched(
                 f"{path} has a row for {name}, who is not in this class, and lacks another. "
                 "Put the name back as it was. Nothing was changed."
             )
-        state.students.append(added := Student(name, Sender(name), notes=["added by hand"]))
+        state.students.append(
+            added := Student(name, Sender(name), doubts=["this row was added by hand"])
+        )
         found[name] = added, cells
     return list(found.values())
 

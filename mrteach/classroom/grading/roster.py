@@ -68,7 +68,7 @@ class Roster:
             self.titles.append(folded(self.master.name))
         place = found[0] if found else len(self.titles) - 1
         for row in self.table.records():
-            if folded(row[0]) == "points possible":
+            if folded(self._name(row)) == "points possible":
                 row[place] = row[place] or shown(self.master.points)
                 self._require_our_scale(row[place])
             for most in self._cells(row, ("maximum grade",)):
@@ -89,7 +89,7 @@ class Roster:
         columns = IDS.get(sender.lms, (*OWN_IDS, *LOGINS, *(() if is_canvas else ("id",))))
         id = folded(sender.id or sender.name).lstrip("0")
         ids = [
-            [cell.removeprefix("participant ").lstrip("0") for cell in self._cells(person, columns)]
+            [re.sub(r"^participant |^0+|\.0+$", "", cell) for cell in self._cells(person, columns)]
             for person in self.people
         ]
         by_id = [at for at, theirs in enumerate(ids) if id in theirs]

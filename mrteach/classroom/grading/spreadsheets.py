@@ -68,7 +68,9 @@ def folded(text: str) -> str:
 def number(cell: str, where: str) -> float | None:
     """Marks are never in the thousands, so a comma is a decimal point."""
     text = folded(cell).replace(",", ".").replace("−", "-")
-    if text and not (re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)", text) and math.isfinite(float(text))):
+    if text and not (
+        re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", text) and math.isfinite(float(text))
+    ):
         raise MrteachError(f"{where} is {cell!r}, which is no number. Nothing was changed.")
     return float(text) if text else None
 
