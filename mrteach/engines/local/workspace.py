@@ -45,6 +45,13 @@ class Workspace:
         self.folder = folder
         self.shipped = folder / "shipped"
         self.shipped.mkdir()
+        python = dict(PYTHON)
+        if spec.functions and not cleanup.in_process() and "PYTHONPATH" not in spec.env:
+            from mrteach.engines.local.bytecode import set_aside
+
+            spec = set_aside(spec, folder / "compiled")
+            paths = [str(folder / "compiled"), os.environ.get("PYTHONPATH")]
+            python["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
         staged, self.notes = stage(spec, self.shipped)
         self.plan = Plan(staged)
         for name, source in spec.archives.items():
@@ -60,7 +67,7 @@ class Workspace:
         defaults = [name for name, value in DEFAULTS.items() if value and name.startswith("mapred")]
         self.inherited = {
             **os.environ,
-            **PYTHON,
+            **python,
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]),
             **_variables({name: settings[name] for name in [*defaults, *settings.given]}),
         }
