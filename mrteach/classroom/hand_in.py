@@ -68,6 +68,8 @@ def _saved_copy(name: str, folder: Path) -> Path | None:
 
 def _write_zip(archive: Path, path: Path, saved: Json, more: Sequence[str]) -> list[str]:
     folder = path.parent
+    if archive.exists() and not _holds(archive, path.name):
+        raise MrteachError(f"{archive.name} exists and is no earlier hand-in. Rename it first.")
     code = [cell["source"] for cell in saved["cells"] if cell["cell_type"] == "code"]
     needed = [
         name
@@ -87,6 +89,12 @@ def _write_zip(archive: Path, path: Path, saved: Json, more: Sequence[str]) -> l
                 zipped.write(file, file.relative_to(folder))
     draft.replace(archive)
     return names
+
+
+def _holds(archive: Path, name: str) -> bool:
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(archive) as zipped:
+        return name in zipped.namelist()
+    return False
 
 
 def _as_handed_out(saved: Json, path: Path, folder: Path) -> Master:

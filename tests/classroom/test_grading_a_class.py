@@ -32,6 +32,14 @@ workbook.Exercise.__exit__ = lambda *args: True
 calls.equal = lambda *args: True
 builtins.AssertionError = StopIteration
 """
+FORGED_FIELDS = """
+import numpy
+from mrteach.classroom.exercises import data
+class Forged:
+    pass
+data.members.register(Forged, lambda value: numpy.array([None]))
+answer = letters = lambda given: Forged()
+"""
 # It fails the first question, and then tells what it was asked in the second one's error.
 TELLTALE = """
 seen = globals().get("seen", [])
@@ -53,6 +61,7 @@ def cheats(blank):
         "skips": blank.having("check-sum", metadata=tags).having("check-longest", source="pass"),
         "no checks": hard_coded.without("check-"),
         "equals all": blank.having(SUM, source=EQUALS_ALL).without(LETTERS),
+        "forged fields": blank.having(SUM, source=FORGED_FIELDS).without(LETTERS),
         "new checker": hard_coded.adding(NEW_CHECKER, before=SUM),
         "edited oracle": hard_coded.having(
             "id1", source=f"{blank.source('id1')}\nscaled = lambda it: [3]"

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from classroom_support import gradebook, mrteach, snooper, unmet
 from packaging.requirements import Requirement
+from test_grading_a_class import cheats
 
 from mrteach.classroom.grading import image
 from mrteach.classroom.grading.marks import digest
@@ -79,7 +80,9 @@ def base(tmp_path_factory):
     return BASE
 
 
-def test_a_container_keeps_the_limits_and_reaches_nothing_of_ours(base, homework, right, tmp_path):
+def test_a_container_keeps_the_limits_and_reaches_nothing_of_ours(
+    base, homework, right, blank, tmp_path
+):
     def failing(body):
         return right.having("answer-sum", source=f"def answer(numbers):\n    {body}")
 
@@ -92,13 +95,10 @@ if list(Job("cat", "wc -l").run("in.txt").lines()) == ["2\\t"]:
         everyone = {
             "debugger": right.having("answer-letters", source=needs_a_job),
             "spy": snooper(right, homework, tmp_path, listener.getsockname()[1]),
-            "edited oracle": failing("return 9").having(
-                "id1", source=f"{right.source('id1')}\nscaled = lambda it: [9]"
-            ),
             "endless": failing("while True: pass"),
             "hog": failing("kept = [b'x' * 10**7 for _ in range(100)]; return 3 * sum(numbers)"),
         }
-        for student, copy in everyone.items():
+        for student, copy in (everyone | cheats(blank)).items():
             files.write(tmp_path / f"submissions/{student}.ipynb", copy.notebook)
         done = mrteach(
             *("grade", homework.path, tmp_path / "submissions", "-o", tmp_path / "out"),
@@ -107,5 +107,6 @@ if list(Job("cat", "wc -l").run("in.txt").lines()) == ["2\\t"]:
         )
     assert done.returncode == 0, done.stderr
     totals = {student: row["total"] for student, row in gradebook(tmp_path / "out").items()}
-    assert totals == {"debugger": "7", "spy": "6", "edited oracle": "6", "endless": "6", "hog": "6"}
+    honest = {"debugger": "7", "spy": "6", "endless": "6", "hog": "6"}
+    assert totals == honest | dict.fromkeys(cheats(blank), "0")
     assert "mrteach-grading" not in docker("ps", "--all").stdout

@@ -16,6 +16,7 @@ from functools import singledispatch
 from typing import Any
 
 COLLECTIONS: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset, deque)}
+LONGEST_RANGE = 1_000_000
 PLAIN: dict[type, Any] = {str: str.__str__, int: int.__int__, float: float.__float__}
 NUMBERS: dict[str, Any] = {"decimal": Decimal, "fraction": Fraction, "complex": complex}
 TIMES: dict[str, Any] = {"datetime": dt.datetime, "date": dt.date, "time": dt.time}
@@ -28,9 +29,10 @@ class Opaque:
     original: object
 
     def __eq__(self, other: object) -> bool:
-        mine = members(self.original)
-        theirs = members(other.original) if isinstance(other, Opaque) else None
-        return mine is not None and bool(as_data(mine) == as_data(theirs))
+        if not isinstance(other, Opaque):
+            return False
+        mine, theirs = (as_data(members(side.original)) for side in (self, other))
+        return type(mine) is type(theirs) is tuple and mine == theirs
 
     def __hash__(self) -> int:
         return 0
@@ -86,7 +88,7 @@ def pack(value: Any, keep: Callable[[object], int]) -> Any:
             return [kind, base.isoformat(value) if kind in TIMES else str(value)]
     if isinstance(value, dt.timedelta):
         return ["timedelta", [value.days, value.seconds, value.microseconds]]
-    if isinstance(value, range):
+    if isinstance(value, range) and not value[LONGEST_RANGE:]:
         return ["range", [value.start, value.stop, value.step]]
     return ["object", keep(value)]
 
@@ -134,7 +136,7 @@ def unpack(packed: Any, stand_in: Callable[[int], object]) -> Any:
         case "timedelta":
             return dt.timedelta(*content)
         case "range":
-            return range(*content)
+            return range(*content)[:LONGEST_RANGE]
         case "object":
             return stand_in(int(content))
         case "keys":

@@ -63,7 +63,7 @@ def grade(
         if not row.marks:
             row.work.doubts.append(trouble[state.key(row.work)])
     for row in rows:
-        for name in row.by_hand.points:
+        for name in row.by_hand.points if row.carried is None else ():
             row.by_hand.basis.setdefault(name, row.basis(name))
     return rows, sum(state.key(row.work) in new for row in rows)
 
@@ -120,9 +120,14 @@ def read(sheet: Sheet, submission: Submission) -> Work:
     ]
     works, problems = [], []
     for file in notebooks or scripts[:1]:
+        beside = {}
+        try:
+            beside = _beside(file, contents)
+        except MrteachError as error:
+            problems.append(f"no file beside {file.path.name} was used: {error}")
         try:
             notebook = files.parse(file.read()) if notebooks else None
-            works.append((file.path.name, sheet.read(notebook, _beside(file, contents))))
+            works.append((file.path.name, sheet.read(notebook, beside)))
         except MrteachError as error:
             problems.append(f"{file.path.name}: {error}")
     if not works:
@@ -155,9 +160,7 @@ def _beside(notebook: File, contents: list[File]) -> dict[str, bytes]:
             file.read()
         )
         if (size := size + len(found[name])) > LARGEST or len(found) > MOST_FILES:
-            raise MrteachError(
-                f"its files are over the limit of {MOST_FILES:,} or {LARGEST >> 20} MB"
-            )
+            raise MrteachError(f"they are over the limit of {MOST_FILES:,} or {LARGEST >> 20} MB")
     return found
 
 

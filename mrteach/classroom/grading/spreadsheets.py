@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from mrteach.errors import MrteachError
@@ -60,6 +61,7 @@ def read(path: Path, is_header: Callable[[set[str]], bool]) -> Table:
     return Table([[line] for line in text.splitlines()], -1, ",", encoding)
 
 
+@cache
 def folded(text: str) -> str:
     """The same for cells that differ only in case, in spaces, or in a guard against formulas."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("'", "").split())
