@@ -116,6 +116,11 @@ class Wire(NamedTuple):
 
         That loses their order, which does not matter to pairs that are about to be sorted.
         """
+        if self.is_binary:
+            for pairs in self.decode(chunks, count):
+                later = Counter(pairs[NOT_TALLIED:]).items()
+                yield pairs[:NOT_TALLIED] + [(*pair[:2], times) for pair, times in later]
+            return
         seen: Counter[bytes] = Counter()
         records = size = 0
 

@@ -50,7 +50,8 @@ class Picture(Figure):
         with rc_context({"text.hinting": "no_hinting"}):
             pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
         image = Image.frombytes("RGBA", size, pixels).convert("RGB")
-        few_colours = image.quantize(64, Image.Quantize.MAXCOVERAGE)  # A fifth of the size.
+        # With a palette it is a fifth of the size. k-means keeps the large areas' colours true.
+        few_colours = image.quantize(64, Image.Quantize.MAXCOVERAGE, kmeans=2000)
         few_colours.save(file, "png", optimize=True)
         return file.getvalue()
 

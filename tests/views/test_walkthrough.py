@@ -146,9 +146,9 @@ def test_a_figure_is_an_ordinary_small_one_that_pyplot_does_not_know():
     assert len(figure.png()) < 25_000
     for picture, paper in [(figure, "#ffffff"), (figure.dark(), "#15181d")]:
         image = Image.open(BytesIO(picture.png())).convert("RGB")
-        assert math.dist(image.getpixel((0, 0)), ImageColor.getrgb(paper)) < 8
+        assert math.dist(image.getpixel((0, 0)), ImageColor.getrgb(paper)) < 4
         hue = ImageColor.getrgb(palette.HUES[1])
-        assert min(math.dist(hue, colour) for _, colour in image.getcolors()) < 30
+        assert min(math.dist(hue, colour) for _, colour in image.getcolors()) < 15
     figure.savefig("screen.pdf")
     assert Path("screen.pdf").read_bytes().startswith(b"%PDF")
 

@@ -97,7 +97,7 @@ class Scripts:
             size = max(1, min(CHUNK, tally // 8)) if tally else CHUNK
             given = (chunk for batch in batches for chunk in encoded(batch))
             with closing(self._start(command, given, monitor, size)) as chunks:
-                if tally and not stdout.is_binary:
+                if tally:
                     yield from stdout.tally(chunks, counting, tally)
                 elif for_part_file and self.plan.output_format.takes_lines_of(stdout):
                     yield from stdout.as_part(chunks, counting)

@@ -37,7 +37,7 @@ def read_groups(stdin: BinaryIO) -> Iterator[tuple[Any, Values]]:
 
 def write_shuffle(pairs: Iterable[Any], stdout: BinaryIO) -> None:
     for key, value in pairs:
-        if is_exact(key):
+        if type(key) is str or is_exact(key):
             stdout.write(_encoded(key) + _encoded(value))
         else:
             text = encode(key)
@@ -64,8 +64,10 @@ def _encoded_pairs(stdin: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
 
 
 def _encoded(item: Any) -> bytes:
+    if type(item) in (str, float) or (type(item) is int and abs(item) < 2**63):
+        return dumps(item)
     if _has_a_code(item):
-        return dumps(item if isinstance(item, str | int) else simplified(item))
+        return dumps(simplified(item))
     return _coded(LITERAL, show(item, pickled).encode())
 
 
