@@ -175,3 +175,12 @@ def test_hand_in_runs_the_saved_notebook_afresh_and_zips_what_it_needs(graded):
         "helpers.py",
         "shout.py",
     ]
+
+
+def test_such_a_master_is_released_and_no_page_of_an_earlier_release_is_stale(master, tmp_path):
+    (tmp_path / "styles.html").write_text("an earlier release", encoding="utf-8")
+    done = mrteach("release", master.path, "-o", tmp_path, "--timeout", 60)
+    assert done.returncode == 0, done.stderr
+    page = (tmp_path / "styles.html").read_text(encoding="utf-8")
+    assert "Why is that?" in page
+    assert "secret" not in page + (tmp_path / "styles.ipynb").read_text(encoding="utf-8")

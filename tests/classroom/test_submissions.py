@@ -38,6 +38,11 @@ MOODLE = "{}_assignsubmission_file/homework.ipynb"
         (["hw_3_14_ada.ipynb", "hw_3_14_ben.ipynb"], ["hw_3_14_ada", "hw_3_14_ben"]),
         (["cs1/ann.ipynb", "cs1/bob.ipynb", "cs1/homework.ipynb"], ["ann", "bob", "homework"]),
         (["class/ann.ipynb", "class/homework.ipynb"], ["ann", "homework"]),
+        (["cs1/ann.ipynb", "cs1/homework.ipynb"], ["ann", "homework"]),
+        (
+            ["am/ann.ipynb", "am/bob.ipynb", "pm/cy.ipynb", "pm/di.ipynb"],
+            ["ann", "bob", "cy", "di"],
+        ),
         (["zoe/draft.ipynb", "zoe/final.ipynb"], ["zoe"]),
         (["zoe/zoe_v1.ipynb", "zoe/zoe_v2.ipynb", "ann.ipynb"], ["ann", "zoe"]),
         (["homework (1).ipynb", "homework (2).ipynb"], ["homework (1)", "homework (2)"]),

@@ -52,28 +52,24 @@ class _Search:
         self.found += _from_an_lms(sent := exports.senders(files))
         taken = {file.open for _, file in sent}
         entries = _entries([file for file in files if file.open not in taken])
-        work = [name for name, inside in entries.items() if _is_work(inside)]
-        for name, inside in entries.items():
-            within = _within(inside)
-            if (
-                name in work
-                and within
-                and self._is_a_class(within, name, len(work) == 1 and not sent)
-            ):
+        work = {name: entry for name, entry in entries.items() if _is_work(entry)}
+        others = [file for name in entries if name not in work for file in entries[name]]
+        is_alone = len(work) == 1 and not sent
+        for name, entry in work.items():
+            within, first = _within(entry), len(self.found)
+            if within and (doubts := self._as_a_class(within, name, is_alone)) is not None:
                 self.read(within, name)
-            elif name in work:
-                self._add(name, inside, within, folder if len(work) == 1 and not sent else "")
-            elif len(work) == 1 and not sent and not _within(entries[work[0]]):
-                continue  # It lies beside the only notebook.
+                for submission in self.found[first:]:
+                    submission.doubts += doubts
+            elif is_alone and not within:  # The other files lie beside the only notebook.
+                self._add(name, entry + others, [], folder)
+                others = []
             else:
-                self.strays += [
-                    str(file.path) for file in inside if file.path.name not in OF_THE_LMS
-                ]
-        if len(work) == 1 and not sent and not _within(entries[work[0]]):
-            self.found[-1].files += [file for file in files if file not in entries[work[0]]]
-        elif not work and not sent and any(file.path.suffix == ".py" for file in files):
+                self._add(name, entry, within, folder if is_alone else "")
+        if not work and not sent and any(file.path.suffix == ".py" for file in files):
             self._add(folder, files, [], "")  # One student's scripts.
-            self.strays.clear()
+        else:
+            self.strays += [str(file.path) for file in others if file.path.name not in OF_THE_LMS]
 
     def _add(self, name: str, files: list[File], within: list[File], folder: str) -> None:
         name = folder if folder and self._is_nobody(name) and not self._is_nobody(folder) else name
@@ -83,15 +79,21 @@ class _Search:
             submission.doubts.append(f"the name {name} does not tell whose work this is")
         self.found.append(submission)
 
-    def _is_a_class(self, files: list[File], folder: str, is_alone: bool) -> bool:
-        """Whether a folder or a zip holds a class, and not the versions of one student's work."""
+    def _as_a_class(self, files: list[File], folder: str, is_alone: bool) -> list[str] | None:
+        """None if a folder or a zip is one student's. Or else the doubts that it holds a class."""
         if exports.senders(files):
-            return True
+            return []
         entries = {name: inside for name, inside in _entries(files).items() if _has_code(inside)}
-        if len(entries) == 1 and (within := _within(*entries.values())):
-            return self._is_a_class(within, next(iter(entries)), is_alone)
-        named = [name for name in entries if not self._is_nobody(name.replace(folder, ""))]
-        return self._is_nobody(folder) * len(entries) > 1 or (is_alone and len(named) > 1)
+        if len(entries) < 2:
+            within = [file for entry in entries.values() for file in _within(entry)]
+            return self._as_a_class(within, next(iter(entries)), is_alone) if within else None
+        named = sum(not self._is_nobody(name.replace(folder, "")) for name in entries)
+        if self._is_nobody(folder) or (is_alone and named > 1):
+            return []
+        has_the_handout = self.assignment in map(str.casefold, entries)
+        if (is_alone and named) or (named > 1 and not has_the_handout):
+            return [f"it is in {folder}, whose notebooks may all be one student's"]
+        return None
 
     def _is_nobody(self, name: str) -> bool:
         rest = re.sub(r"[\W_]+", " ", name.casefold().replace(self.assignment, " "))
