@@ -64,7 +64,8 @@ def test_a_silent_task_is_named_with_its_record(write, capsys):
             pass
         yield line, 1
 
-    job = Job(mapper, maps=1, properties={"mapreduce.task.timeout": 7000})
+    limits = {"mapreduce.task.timeout": 7000, "mapreduce.map.maxattempts": 1}
+    job = Job(mapper, maps=1, properties=limits)
     with pytest.raises(MrteachError, match="the hard one"):
         job.run(write("in.txt", "easy\nthe hard one\n"))
     said = capsys.readouterr().err
