@@ -78,9 +78,7 @@ class Wire(NamedTuple):
             batches = binary_wire.decode(chunks, self.format)
         else:
             batches = map(self._cut_block, _blocks(chunks))
-        for pairs in batches:
-            count(len(pairs))
-            yield pairs
+        yield from _counted(batches, count)
 
     def cut(self, lines: Iterable[bytes]) -> list[Pair]:
         """The key stops at the Nth separator. A line with fewer is all key, with an empty value.
@@ -150,10 +148,7 @@ class Wire(NamedTuple):
                 yield emptied()
                 records = size = 0
         yield emptied()
-        for block in blocks:
-            pairs = self._cut_block(block)
-            count(len(pairs))
-            yield pairs
+        yield from _counted(map(self._cut_block, blocks), count)
 
     def as_part(self, chunks: Iterable[bytes], count: Count) -> Iterator[bytes | list[Pair]]:
         """Like `decode`, for a part file with the same separator: most lines go in as they are."""
@@ -162,6 +157,12 @@ class Wire(NamedTuple):
             lines = BytesIO(block).readlines()
             count(len(lines))
             yield block if all(map(contains, lines, repeat(mark))) else self.cut(lines)
+
+
+def _counted(batches: Iterable[list[Pair]], count: Count) -> Iterator[list[Pair]]:
+    for pairs in batches:
+        count(len(pairs))
+        yield pairs
 
 
 def _blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:

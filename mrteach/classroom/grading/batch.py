@@ -44,28 +44,28 @@ def grade(
     rows = [_row(sheet, student, state) for student in state.students]
     # The solutions go first. If they fail here, with this seed, the checks cannot be trusted.
     solutions = sheet.read(attempts.solved(master))
-    works = {
-        state.key(work): work for work in [solutions, *(row.work for row in rows)] if work.steps
-    }
+    solutions_key = state.key(solutions)
+    keyed = [(state.key(row.work), row) for row in rows if row.work.steps]
+    works = {solutions_key: solutions} | {key: row.work for key, row in keyed}
     new = {key: work for key, work in works.items() if state.marks(key) is None}
     trouble = {}
     with tqdm(total=len(new), unit="notebook", leave=False, disable=None) as bar:
         for key, marks in run(master, new, isolation, state.seed, workers):
-            if key == state.key(solutions) and (faults := _faults(marks, "solution")):
+            if key == solutions_key and (faults := _faults(marks, "solution")):
                 raise MrteachError("\n\n".join(["The master fails its own checks.", *faults]))
             if isinstance(marks, str):
                 trouble[key] = marks
             else:
                 state.keep(key, marks)
             bar.update()
-    for row in (row for row in rows if row.work.steps):
-        row.marks = state.marks(state.key(row.work)) or {}
+    for key, row in keyed:
+        row.marks = state.marks(key) or {}
         if not row.marks:
-            row.work.doubts.append(trouble[state.key(row.work)])
+            row.work.doubts.append(trouble[key])
     for row in rows:
         for name in row.by_hand.points if row.carried is None else ():
             row.by_hand.basis.setdefault(name, row.basis(name))
-    return rows, sum(state.key(row.work) in new for row in rows)
+    return rows, sum(key in new for key, _ in keyed)
 
 
 def _row(sheet: Sheet, student: Student, state: State) -> Row:

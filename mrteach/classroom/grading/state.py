@@ -74,8 +74,7 @@ class State:
 
     def key(self, work: Work) -> str:
         """All that marks depend on. A file's name, date, outputs and prose are no part of it."""
-        beside = {name: hashlib.sha256(data).hexdigest() for name, data in work.files.items()}
-        return digest(self._setting, work.steps, work.answers, beside)
+        return digest(self._setting, work.steps, work.answers, _hashes(work.files))
 
     def marks(self, key: str) -> dict[str, Mark] | None:
         stored = files.load(self.folder / f"{key}.json", FORMAT)
@@ -131,7 +130,7 @@ class State:
                 contents[f"{number}/{file.path}"] = file.read()
             except MrteachError as error:
                 problems.append(f"{file.path.name}: {error}")
-        work = digest({name: hashlib.sha256(data).hexdigest() for name, data in contents.items()})
+        work = digest(_hashes(contents))
         if not (path := self.folder / f"work/{work}.zip").exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             with zipfile.ZipFile(draft := path.with_suffix(".draft"), "w") as archive:
@@ -140,6 +139,10 @@ class State:
                         archive.writestr(name, data)
             draft.replace(path)
         return work, problems
+
+
+def _hashes(contents: dict[str, bytes]) -> dict[str, str]:
+    return {name: hashlib.sha256(data).hexdigest() for name, data in contents.items()}
 
 
 def _the_same(sender: Sender, students: list[Student]) -> Student | None:
